@@ -28,11 +28,11 @@ class WorkspaceBase:
 
     @cached_property
     def _store(self) -> "Store":
-        from tieout.store import Store
+        from tieout.store import open_store
 
         self._make(NEW_SETTINGS)
         with self._writing():
-            return Store(self.home / "store")
+            return open_store(self.settings)
 
     def _make(self, settings: str) -> None:
         from tieout.orchestration.instance import write_config

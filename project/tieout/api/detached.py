@@ -4,11 +4,11 @@ import pickle
 import sys
 
 from tieout.api.starting import start_here
-from tieout.store import Store
+from tieout.store import open_store
 from tieout.workflows.runner import Bench
 
 if __name__ == "__main__":
     settings = pickle.load(sys.stdin.buffer)
-    bench = Bench.at(settings, Store(settings.home / "store"))
+    bench = Bench.at(settings, open_store(settings))
     (run,) = bench.journal.history(sys.argv[1])
     start_here(bench, run, settings.home).wait()

@@ -26,7 +26,7 @@ from tieout.orchestration.resources import Site, workspace
 from tieout.portfolio.deal import Deal
 from tieout.portfolio.inbox import inbox_folders
 from tieout.settings import load_settings
-from tieout.store import Store, audit
+from tieout.store import audit, open_store
 from tieout.store.deals import all_deals
 
 STATES: list[tuple[dg.AssetsDefinition, Callable[[Deal], State | None]]] = [
@@ -92,7 +92,7 @@ def _add_partitions_on_load() -> None:
     """`dagster asset materialize` refuses a partition that the instance does not know."""
     if os.environ.get("DAGSTER_HOME") and (settings := load_settings()).home.is_dir():
         with dg.DagsterInstance.get() as instance:
-            _add_partitions(instance, Site(settings, Store(settings.home / "store")))
+            _add_partitions(instance, Site(settings, open_store(settings)))
 
 
 def _add_partitions(instance: dg.DagsterInstance, site: Site) -> None:

@@ -11,7 +11,7 @@ from pydantic import Field
 from tieout.domain.panel import Cell, CompanySummary
 from tieout.domain.runs import RunResult
 from tieout.settings import Settings, load_settings
-from tieout.store import Store
+from tieout.store import Store, open_store
 
 Progress = Callable[[Cell | CompanySummary], None]
 
@@ -42,7 +42,7 @@ class WorkspaceResource(dg.ConfigurableResource[Any]):
 
     def create_resource(self, context: dg.InitResourceContext) -> Site:
         settings = load_settings(self.home, model=self.model, max_cost=self.max_cost)
-        return Site(settings, Store(settings.home / "store"))
+        return Site(settings, open_store(settings))
 
 
 workspace = WorkspaceResource()

@@ -11,7 +11,7 @@ from tieout.orchestration.threads import RunResource
 from tieout.orchestration.workflow_graph import RUN_TAG, dagster_name, job_of
 from tieout.orchestration.workflow_timers import TIMER_TAG, timer_of, with_cron_faults
 from tieout.settings import Settings, load_settings
-from tieout.store import Store
+from tieout.store import open_store
 from tieout.store.journal import Journal
 from tieout.workflows.binding import with_profile
 from tieout.workflows.compiler import compile_plan
@@ -78,7 +78,7 @@ def _runner(
     """The files were read when the run's process loaded them, and are not read again."""
     assert context.run and context.instance
     launched, config = context.run, context.resource_config
-    bench = Bench.at(settings, Store(settings.home / "store"))
+    bench = Bench.at(settings, open_store(settings))
     is_timed = TIMER_TAG in launched.tags
     if not (snapshot := _repeated(launched, context.instance, bench.journal)):
         values = with_profile(source.workflow, config.get("profile"), config["variables"])

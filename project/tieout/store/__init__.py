@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tieout.settings import Settings
 from tieout.store.blobs import Blobs
 from tieout.store.claims import Claims
 from tieout.store.companies import Companies
@@ -19,3 +20,7 @@ class Store:
         self.results = Results(self.engine, self.claims)
         self.runs = Runs(self.engine)
         self.companies = Companies(self.engine)
+
+
+def open_store(settings: Settings) -> Store:
+    return Store(settings.home / "store")

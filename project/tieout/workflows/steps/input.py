@@ -17,7 +17,7 @@ from tieout.domain.orders import (
 from tieout.domain.panel import Cell
 from tieout.domain.tickers import clean_tickers
 from tieout.settings import Settings
-from tieout.store import Store
+from tieout.store import open_store
 from tieout.workflows.context import StepContext
 from tieout.workflows.filling import Filler
 from tieout.workflows.grid import Entry, Grid, grouped
@@ -121,4 +121,4 @@ def _check_settings(settings: Settings, order: Order) -> None:
         from tieout.research.planning import check_order
 
         # With no identity this asks nothing of EDGAR, and passes if every filing is stored.
-        check_order(settings, Store(settings.home / "store"), order)
+        check_order(settings, open_store(settings), order)
