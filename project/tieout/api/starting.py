@@ -45,6 +45,14 @@ def find(workflow: Definition, home: Path) -> tuple[Source, Shelf]:
         raise BadInput(f"{error} Workflows are files in {home / 'workflows'}.") from None
 
 
+def with_timers_checked(source: Source) -> Source:
+    if all(trigger.cron is None for trigger in source.workflow.triggers):
+        return source
+    from tieout.orchestration.workflow_timers import with_cron_faults
+
+    return with_cron_faults(source)
+
+
 def prepare(
     workflow: Definition | Plan,
     settings: Settings,
@@ -56,10 +64,7 @@ def prepare(
     given = _packet(input)
     if not isinstance(workflow, Plan):
         source, shelf = find(workflow, settings.home)
-        if any(trigger.cron is not None for trigger in source.workflow.triggers):
-            from tieout.orchestration.workflow_timers import with_cron_faults
-
-            source = with_cron_faults(source)
+        source = with_timers_checked(source)
         values = with_profile(source.workflow, profile, variables)
         workflow = compile_plan(source, shelf, settings, values, given.outline)
     elif variables or profile:

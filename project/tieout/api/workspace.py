@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tieout.api.building import Building
 from tieout.api.callers import Callers
 from tieout.api.deals import Deals
 from tieout.api.filings import Filings
@@ -26,7 +27,7 @@ edgar_url = "{SAMPLE}"
 """
 
 
-class Workspace(Research, Filings, Callers, Workflows, OnePagers, Deals, Searching):
+class Workspace(Research, Filings, Callers, Workflows, Building, OnePagers, Deals, Searching):
     """A folder that holds settings, the store, exports and a Dagster instance.
 
     `home` is TIEOUT_HOME or ~/tieout by default, and is made on first use. Keyword arguments are

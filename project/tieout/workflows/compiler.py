@@ -1,6 +1,6 @@
 """From a workflow to a plan: checks everything, and lays out its loops and sub-workflows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -18,7 +18,7 @@ from tieout.workflows.registry import step_names, step_type
 from tieout.workflows.shelf import NotFound, Shelf, Source
 from tieout.workflows.step import Outline, Step
 from tieout.workflows.steps.slots import DONE, NEXT
-from tieout.workflows.variables import references, substitute
+from tieout.workflows.variables import Variable, references, substitute
 from tieout.workflows.wiring import wire
 
 T = TypeVar("T")
@@ -26,6 +26,7 @@ T = TypeVar("T")
 MOST_LEVELS = 3
 # The types that stand for several nodes.
 COMPOSITES: dict[str, type[Frozen]] = {"slots": Slots, "workflow": SubWorkflow}
+NO_INPUT = Outline(kind="nothing")
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,16 @@ class _Place:
     step: str | None = None
 
 
+@dataclass(frozen=True)
+class Layout:
+    """As much of a plan as could be made."""
+
+    plan: Plan
+    problems: list[tuple[str | None, Problem]]  # each with the outermost step that it arose in
+    variables: dict[str, Variable]  # its sub-workflows' too
+    unset: set[str]
+
+
 class _TooLarge(Exception):
     pass
 
@@ -48,15 +59,30 @@ def compile_plan(
     shelf: Shelf,
     settings: Settings,
     given: Mapping[str, Any] | None,
-    run_input: Outline = Outline(kind="nothing"),  # noqa: B008 - it is frozen
+    run_input: Outline = NO_INPUT,
 ) -> Plan:
     """With no `given`, variables that lack a value are let pass: the plan is only to be drawn."""
-    compiler = _Compiler(shelf, settings, given, run_input)
+    laid = lay_out(source, shelf, settings, given or {}, run_input, may_lack=given is None)
+    if laid.problems:
+        raise WorkflowError(problem for _, problem in laid.problems)
+    return laid.plan
+
+
+def lay_out(
+    source: Source,
+    shelf: Shelf,
+    settings: Settings,
+    given: Mapping[str, Any],
+    run_input: Outline = NO_INPUT,
+    *,
+    may_lack: bool,
+) -> Layout:
+    compiler = _Compiler(shelf, settings, given, run_input, may_lack)
     workflow, place = source.workflow, _Place((source,), {})
     exits: list[Edge] = []
     try:
         exits = compiler.lay_workflow(place, [])
-        for name in (given or {}).keys() - compiler.declared:
+        for name in given.keys() - compiler.declared:
             compiler.report(place, f"It has no variable {name}. {suggest(name, compiler.declared)}")
     except _TooLarge:
         compiler.report(
@@ -64,54 +90,70 @@ def compile_plan(
             f"With its loops laid out it has over {settings.max_steps} steps. Lower max_rounds, "
             "or raise the setting max_steps.",
         )
-    if compiler.problems:
-        raise WorkflowError(compiler.problems)
-    return Plan(
+    plan = Plan(
         **workflow.model_dump(include={"name", "description", "triggers", "priority"}),
         variables=compiler.shared,
         nodes=tuple(compiler.nodes.values()),
         exits=tuple(exits),
     )
+    return Layout(plan, compiler.problems, compiler.variables, compiler.unset)
 
 
 class _Compiler:
     def __init__(
-        self, shelf: Shelf, settings: Settings, given: Mapping[str, Any] | None, run_input: Outline
+        self,
+        shelf: Shelf,
+        settings: Settings,
+        given: Mapping[str, Any],
+        run_input: Outline,
+        may_lack: bool,
     ) -> None:
         self._shelf = shelf
         self._settings = settings
         self._given = given
         self._run_input = run_input
+        self._may_lack = may_lack
+        self._outermost: str | None = None  # the step of the outermost workflow being laid out
         self.shared: dict[str, JsonValue] = {}  # the outermost workflow's values
         self.declared: set[str] = set()
+        self.variables: dict[str, Variable] = {}
+        self.unset: set[str] = set()
         self.nodes: dict[str, Node] = {}
-        self.problems: list[Problem] = []
+        self.problems: list[tuple[str | None, Problem]] = []
 
     def report(self, place: _Place, *faults: str) -> None:
         file = place.sources[-1].file
-        self.problems += [Problem(file=file, step=place.step, message=one) for one in faults]
+        self._note(Problem(file=file, step=place.step, message=one) for one in faults)
+
+    def _note(self, problems: Iterable[Problem]) -> None:
+        self.problems += [(self._outermost, one) for one in problems]
 
     def lay_workflow(self, place: _Place, entry: list[Edge]) -> list[Edge]:
         """Returns the ports that feed nothing."""
         source = place.sources[-1]
-        self.problems += source.problems
+        self._note(source.problems)
         self.declared |= source.variable_names
-        given = {**(self._given or {}), **place.values}
-        values, faults = bind(source.workflow, given, may_lack=self._given is None)
+        given = {**self._given, **place.values}
+        values, faults = bind(source.workflow, given, may_lack=self._may_lack)
+        self.variables |= source.workflow.variables | self.variables
+        self.unset |= source.workflow.variables.keys() - values.keys()
         self.shared = self.shared if place.sources[1:] else values
         place = replace(place, values=values, step=None)
         self.report(place, *faults)
 
-        steps = {step.step_id: step for step in _steps_of(source.workflow)}
+        steps = {step.step_id: step for step in steps_of(source.workflow)}
         if not steps and not source.problems:
             self.report(place, "It has no steps.")
         kinds = {name: self._kind(replace(place, step=name), step) for name, step in steps.items()}
         edges = wire(
-            _steps_of(source.workflow), kinds, lambda s, f: self.report(replace(place, step=s), f)
+            steps_of(source.workflow), kinds, lambda s, f: self.report(replace(place, step=s), f)
         )
+        within = self._outermost
         for name, own in edges.items():
+            self._outermost = within or name
             inputs = [Edge(step=place.prefix + edge.step, port=edge.port) for edge in own]
             self._lay_step(replace(place, step=name), steps[name], kinds[name], inputs or entry)
+        self._outermost = within
         used = {edge for own in edges.values() for edge in own}
         return [
             Edge(step=place.prefix + name, port=port)
@@ -222,7 +264,7 @@ class _Compiler:
         except NotFound as error:
             self.report(place, str(error))
         except WorkflowError as error:
-            self.problems += error.problems
+            self._note(error.problems)
         return None
 
     def _add(
@@ -251,6 +293,7 @@ class _Compiler:
             inputs=tuple(inputs),
             variables=place.values,
             depth=place.depth,
+            part_of=None if step_id == self._outermost else self._outermost,
             **options,
         )
         given = {edge.step: self.nodes[edge.step].gives for edge in inputs} or {"": self._run_input}
@@ -260,7 +303,7 @@ class _Compiler:
         self.nodes[step_id] = node
 
 
-def _steps_of(workflow: Workflow) -> list[StepSpec]:
+def steps_of(workflow: Workflow) -> list[StepSpec]:
     """Slots at the top level are a last step."""
     slots = workflow.model_dump(mode="json", include=set(Slots.model_fields), exclude_defaults=True)
     last = [StepSpec(step_id="slots", type="slots", config=slots)] if slots else []

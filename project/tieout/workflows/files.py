@@ -2,6 +2,7 @@
 
 import json
 import re
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ _PLAIN_SCALARS = {
 }
 
 
-class _Loader(yaml.SafeLoader):
+class Loader(yaml.SafeLoader):
     """Reads ON, NO, 0000320017 and 2024-06-30 as text, where YAML 1.1 would change a ticker."""
 
     yaml_implicit_resolvers = {
@@ -40,8 +41,12 @@ class _Loader(yaml.SafeLoader):
 class _Dumper(yaml.SafeDumper):
     """Quotes any text that either this loader or another would take for something else."""
 
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
 
 _Dumper.add_implicit_resolver(_TAG + "float", re.compile(f"^(?:{_PLAIN_SCALARS['float']})$"), None)
+_Dumper.add_implicit_resolver(_TAG + "int", re.compile(r"^\d+$"), None)
 
 
 def read_structured(path: Path) -> object:
@@ -67,7 +72,7 @@ def parse_structured(text: str, name: str) -> object:
         if name.lower().endswith(".json"):
             found = json.loads(text, object_pairs_hook=_unique)
         else:
-            found = yaml.load(text, _Loader)
+            found = yaml.load(text, Loader)
         _count(found, MOST_VALUES, DEEPEST)
     except RecursionError:
         raise _refused(name, f"It nests more than {DEEPEST} deep.") from None
@@ -77,12 +82,26 @@ def parse_structured(text: str, name: str) -> object:
 
 
 def write_structured(data: object, path: Path) -> None:
-    if path.suffix.lower() == ".json":
-        text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
-    else:
-        text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
     with written_whole(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+        scratch.write_text(as_text(data, path.name), encoding="utf-8")
+
+
+def as_text(data: object, name: str) -> str:
+    if name.lower().endswith(".json"):
+        return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+    return as_yaml(data) + "\n"
+
+
+def as_yaml(data: object, *, inline: bool = False) -> str:
+    """A block whose innermost lists and mappings each take one line, or else all on one line."""
+    node = _Dumper(StringIO(), default_flow_style=inline or None, sort_keys=False).represent_data(
+        data
+    )
+    if isinstance(node, yaml.CollectionNode):
+        node.flow_style = inline
+    width = MOST_BYTES if inline else 100
+    text: str = yaml.serialize(node, Dumper=_Dumper, allow_unicode=True, width=width)
+    return text.removesuffix("\n")
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -28,6 +28,7 @@ class Node(Frozen):
     # How many slots it lies within. In any, its failure sets `agent_error` and the run goes on.
     depth: int = 0
     gives: Outline = Outline()
+    part_of: str | None = None  # the outermost workflow's step that it was laid out for, if another
 
 
 class Plan(Frozen):
