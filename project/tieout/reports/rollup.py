@@ -56,7 +56,7 @@ def _portfolio(rollup: Rollup) -> Table:
     columns = in_page_order(kpis.values())
 
     def row(deal: Standing) -> Row:
-        status = next((one for one in ("failed", "late") if deal.count(one)), None)
+        status = "failed" if deal.count("failed") else "late" if deal.count("late") else None
         values = (deal.approved.get(kpi.name) for kpi in columns)
         return [
             deal.deal,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tieout.domain.analyses import Finding
-from tieout.domain.facts import Figure
+from tieout.domain.facts import Figure, FigureUnit
 from tieout.domain.formatting import format_figure
 from tieout.domain.metrics import METRICS
 from tieout.domain.panel import Cell, Comparison, Standing
@@ -29,7 +29,7 @@ def figure_in(cell: Cell, name: str) -> Figure:
     if name in cell.ratios:
         return cell.ratios[name]
     metric, value = METRICS[name], cell.metrics.get(name)
-    unit = "number" if metric.measure == "shares" else metric.measure
+    unit: FigureUnit = "number" if metric.measure == "shares" else metric.measure
     if value is None:
         reason = cell.absent.get(name, "the filing does not state it")
         return Figure(name, metric.label, unit, None, reason=reason)

@@ -5,11 +5,13 @@ from calendar import monthrange
 from collections.abc import Iterable
 from datetime import date, timedelta
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tieout.sheets.words import fold
 
 _LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "sv", "ru")
+_WIDTHS: tuple[Literal["wide", "abbreviated"], ...] = ("wide", "abbreviated")
+_CONTEXTS: tuple[Literal["format", "stand-alone"], ...] = ("format", "stand-alone")
 _YEAR = r"(?:19[5-9]\d|20\d\d)"
 _TIME = re.compile(r"(?<=\d)[t ]\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)? ?(z|utc|gmt|[-+]\d\d:?\d\d)?")
 _NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d./])")
@@ -47,8 +49,8 @@ def month_numbers() -> dict[str, int]:
     return {"sept": 9, "mrz": 3} | {
         fold(name).rstrip("."): number
         for language in _LANGUAGES
-        for width in ("wide", "abbreviated")
-        for context in ("format", "stand-alone")
+        for width in _WIDTHS
+        for context in _CONTEXTS
         for number, name in get_month_names(width, context, language).items()
     }
 

@@ -95,7 +95,8 @@ def _area(xml: bytes) -> int:
         letters.add(found[1])
         height = max(height, int(found[2][:12]))
     last = max(letters, key=lambda one: (len(one), one), default=b"")
-    return height * sum((letter - 64) * 26**n for n, letter in enumerate(reversed(last[:6])))
+    width: int = sum((letter - 64) * 26**n for n, letter in enumerate(reversed(last[:6])))
+    return height * width
 
 
 def _values(data: bytes, name: str, hints: Hints) -> list[Grid]:

@@ -57,7 +57,7 @@ def add_approval(
         "approved_at": at.timestamp(),
         "expires_at": expires_at.timestamp(),
     }
-    number = connection.execute(insert(approvals).returning(approvals.c.id), row).scalar_one()
+    number: int = connection.execute(insert(approvals).returning(approvals.c.id), row).scalar_one()
     summary = f"Approved {kpi.name} for {kpi.period} until {expires_at:%Y-%m-%d}."
     audit.record(connection, deal, "approve", summary, by, approval=number, hash=kpi.hash)
     return Approval(

@@ -50,7 +50,7 @@ class BatchLines:
     def find(self, key: str) -> BatchLine | None:
         with self._engine.connect() as connection:
             row = connection.execute(_FIND, {"wanted": key}).first()
-        return None if row is None else BatchLine(*row)
+        return None if row is None else BatchLine._make(row)
 
     def uploaded(self, file_id: str, rooms: Mapping[str, int]) -> None:
         rows = [{"key": key, "file_id": file_id, "room": room} for key, room in rooms.items()]

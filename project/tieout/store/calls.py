@@ -1,6 +1,7 @@
 """The log of model calls: one row for each attempt."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import zstandard
@@ -78,7 +79,8 @@ class Calls:
             func.sum(column.cost_usd),
         ).where(column.run_id == run_id, column.outcome.not_in(UNANSWERED))
         with self._engine.connect() as connection:
-            count, priced, input_tokens, output_tokens, cost = connection.execute(sums).one()
+            totals: Sequence[Any] = connection.execute(sums).one()
+        count, priced, input_tokens, output_tokens, cost = totals
         return Usage(
             model_calls=count,
             input_tokens=input_tokens or 0,

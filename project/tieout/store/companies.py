@@ -33,7 +33,7 @@ class Companies:
         query = select(tickers.c.cik, tickers.c.checked_at).where(tickers.c.ticker == ticker)
         with self._engine.connect() as connection:
             row = connection.execute(query).first()
-        return KnownCik(*row) if row else None
+        return KnownCik._make(row) if row else None
 
     def note_cik(self, ticker: str, cik: int) -> None:
         row = {"ticker": ticker, "cik": cik, "checked_at": time.time()}

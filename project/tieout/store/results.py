@@ -106,7 +106,7 @@ class Results:
     def forget_where(self, kind: type[Result], is_void: Callable[[Result], bool]) -> None:
         of_kind = select(results.c.key).where(results.c.kind == kind.__name__)
         with self._engine.connect() as connection:
-            keys = connection.scalars(of_kind).all()
+            keys: list[str] = list(connection.scalars(of_kind))
         for key in keys:
             with suppress(ValidationError):  # an earlier release's, which nothing asks for now
                 if (found := self.get(key, kind)) and is_void(found):

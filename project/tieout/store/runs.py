@@ -60,8 +60,8 @@ class Runs:
         """Newest first."""
         query = select(runs.c.run).where(runs.c.status == status) if status else select(runs.c.run)
         with self._engine.connect() as connection:
-            found = connection.scalars(query.order_by(runs.c.started_at.desc()).limit(limit))
-            return [Run.model_validate_json(run) for run in found]
+            newest = query.order_by(runs.c.started_at.desc()).limit(limit)
+            return list(map(Run.model_validate_json, connection.scalars(newest)))
 
     def note_for(self, run_id: str, made: Cell | CompanySummary, *, in_grid: bool = False) -> None:
         """For any run, a workflow's too. `in_grid` makes it the latest of its partition."""
@@ -87,7 +87,7 @@ class Runs:
             .order_by(columns.ticker, columns.year)
         )
         with self._engine.connect() as connection:
-            return [(ticker, year, key) for ticker, year, key in connection.execute(query)]
+            return [(row.ticker, row.year, row.key) for row in connection.execute(query)]
 
     def keys(self, ticker: str, year: int | None, run_id: str = "") -> list[tuple[str, str]]:
         """The run and key of each result for one cell or summary, newest first."""
@@ -99,4 +99,4 @@ class Runs:
             .order_by(columns.id.desc())
         )
         with self._engine.connect() as connection:
-            return [(run, key) for run, key in connection.execute(query)]
+            return [(row.run_id, row.key) for row in connection.execute(query)]

@@ -162,7 +162,8 @@ def _titles(pointer: Pointer, form: Form) -> list[str]:
         quoted = [letters(levels[0]) for levels in captions[:1]]
     else:
         wholes = [*_OTHER_TITLES["discussion"], "item", "note", "part"]
-        wholes += [t for s in ("discussion", "statements") for t in form.titles[form.subjects[s]]]
+        wholes += form.titles[form.subjects["discussion"]]
+        wholes += form.titles[form.subjects["statements"]]
         quoted = [letters(levels[-1]) for levels in captions]
         quoted = [title for title in quoted if not title.startswith(tuple(wholes))]
     return [title[:30] for title in quoted] + usual

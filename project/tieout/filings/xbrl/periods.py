@@ -61,7 +61,7 @@ def currency(tagged: Tagged) -> str | None:
 
 def own_period(tagged: Tagged, claim: Claim) -> Period | None:
     """The fiscal year, or the year to date."""
-    flows = {n.period for kind in ("income", "cash_flow") for n in _markers(tagged, kind)}
+    flows = {n.period for n in _markers(tagged, "income") + _markers(tagged, "cash_flow")}
     # Some quarterly reports also print the last twelve months, and start-ups all since inception.
     flows = {period for period in flows if period.months <= (10 if claim.quarterly else 13)}
     days = {number.period.end for number in _markers(tagged, "balance")}

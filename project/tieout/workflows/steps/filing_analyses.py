@@ -121,7 +121,7 @@ class Ask(Step):
     def _questions(self) -> tuple[Question, ...]:
         from tieout.research.questions import make_question, make_questions
 
-        given = [*filter(None, [self.question]), *self.questions]
+        given = [self.question, *self.questions] if self.question else list(self.questions)
         if not given:
             raise BadInput("No question was given. Add config.question or config.questions.")
         return make_questions(

@@ -136,10 +136,10 @@ class HttpRequest(Step):
         )
 
     def _parsed(self, reply: "Reply", warn: Callable[[str], None]) -> Any:
-        format = self.format or _FORMATS.get(re.split(r"[/+-]", reply.media_type)[-1], "text")
+        format = self.format or _FORMATS.get(re.split(r"[/+-]", reply.media_type)[-1])
         if not reply.content:
             return None
-        if format == "text":
+        if format is None or format == "text":
             return reply.text
         return read_records(reply.content, "The reply", format, Hints(), None, warn)
 
