@@ -17,6 +17,7 @@ from tieout.domain.onepagers import (
     OnePager,
     OnePagerRun,
     Output,
+    Preview,
     Remade,
     TracedOutput,
     page_formats,
@@ -78,6 +79,12 @@ class OnePagers(Deals):
             rollup = publish_rollup(self._store, standings, folder or publisher.folder, by)
             paths.append(Path(rollup.uri))
         return OnePagerRun(onepagers=pages, rollup=rollup, exports=tuple(paths))
+
+    def preview_onepager(self, deal: str) -> Preview:
+        """A picture of the page that `onepager` would make, under the same rules."""
+        from tieout.reports.onepager.publishing import Publisher
+
+        return Publisher(self.settings, self._store).preview(self.deal(deal))
 
     def onepager_markdown(
         self,

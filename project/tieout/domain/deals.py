@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 from pydantic import JsonValue
 
 from tieout.domain.access import Tag
-from tieout.domain.base import Amount, Frozen
+from tieout.domain.base import Amount, Frozen, content_hash, record
 from tieout.domain.errors import BadInput
 from tieout.domain.facts import Scenario, SheetCell
 from tieout.domain.sheets import Hints
@@ -63,6 +63,14 @@ class DealInfo(Frozen):
     hints: Hints = Hints()  # for the next file
 
 
+@record
+class Upload:
+    """A file that is in memory. Its name is only a label: nothing is written under it."""
+
+    name: str
+    data: bytes
+
+
 class DealFile(Frozen):
     id: int
     deal: str
@@ -97,6 +105,21 @@ class SourcedValue(Frozen):
     file_id: int
     file: str
     cells: tuple[SheetCell, ...]
+
+    @property
+    def handle(self) -> str:
+        """Names it among its file's figures, for as long as the file is read to say the same."""
+        return content_hash(self.key, self.currency, self.value.normalize())[:12]
+
+
+@record
+class Spot:
+    """Where a file says something: a sheet's cell, or a span of a memo's text."""
+
+    file_id: int
+    cell: str = ""  # "P&L!G23"
+    start: int = 0
+    end: int = 0
 
 
 class Side(Frozen):

@@ -4,8 +4,8 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Literal
 
-from tieout.domain.base import Amount, Frozen, content_hash
-from tieout.domain.deals import Dispute, SourcedValue
+from tieout.domain.base import Amount, Frozen, content_hash, digest
+from tieout.domain.deals import Dispute, SourcedValue, Spot
 from tieout.domain.definitions import KpiUnit
 from tieout.domain.facts import Figure
 from tieout.domain.formatting import NOT_AVAILABLE, format_figure
@@ -33,6 +33,7 @@ class Flag(Frozen):
     file_ids: tuple[int, ...]  # the files that it quotes
     stated: Amount | None = None
     quote: str | None = None  # from a memo
+    spot: Spot | None = None  # where the figure is stated
 
 
 class Kpi(Frozen):
@@ -69,6 +70,11 @@ class Kpi(Frozen):
         inputs = [(one.key, one.value.normalize()) for one in self.inputs]
         value = self.value and self.value.normalize()
         return content_hash(self.name, self.period_start, self.period_end, value, inputs)
+
+    @property
+    def fingerprint(self) -> str:
+        """Of all that its calc card shows: also its currency, cells and flags."""
+        return digest(self.model_dump_json(exclude={"approved"}).encode())
 
 
 class Approval(Frozen):

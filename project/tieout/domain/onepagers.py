@@ -96,6 +96,15 @@ class OnePager(Frozen):
         return [Path(output.uri) for output in self.outputs]
 
 
+class Preview(Frozen):
+    """A page as it would be made now. It is neither saved nor registered."""
+
+    page: Page
+    lineage: Lineage
+    notes: tuple[str, ...]
+    png: bytes
+
+
 class OnePagerRun(Frozen):
     onepagers: tuple[OnePager, ...]
     rollup: Output | None = None

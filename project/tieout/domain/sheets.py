@@ -70,3 +70,4 @@ class SheetReading(Frozen):
     ratios: tuple[StatedRatio, ...] = ()
     understood: tuple[str, ...] = ()  # a sentence for each table, and for each assumption
     left_out: tuple[LeftOut, ...] = ()
+    unmapped: tuple[str, ...] = ()  # labels that are no metric of their own

@@ -1,6 +1,6 @@
 """Making golden facts of KPIs, and taking them back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from difflib import get_close_matches
 
@@ -29,6 +29,17 @@ def kpi_names(given: str | Iterable[str] | None, known: Iterable[str]) -> list[s
             advice = f"Did you mean {names[close[0]]}?" if close else listed
             raise BadInput(f"{name.strip()} is not a KPI. {advice}")
     return list(dict.fromkeys(names[_folded(name)] for name in typed))
+
+
+def check_shown(
+    records: Records, shown: Mapping[str, str], as_of: date | None, months: int | None
+) -> None:
+    kpis = records.report(as_of, months).kpis
+    if changed := [kpis[name].label for name in shown if kpis[name].fingerprint != shown[name]]:
+        raise BadInput(
+            f"Nothing was approved, as these have changed since they were shown: "
+            f"{', '.join(changed)}. Check them again, then approve."
+        )
 
 
 def approve(

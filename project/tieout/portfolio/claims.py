@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tieout.domain.access import DEFAULT_TAG, Tag
-from tieout.domain.deals import SourcedValue, cell_list
+from tieout.domain.deals import SourcedValue, Spot, cell_list
 from tieout.domain.facts import Fact, Scenario
 from tieout.domain.metrics import SHEET_METRICS
 from tieout.domain.sheets import SheetReading
@@ -84,6 +84,10 @@ class Claim(NamedTuple):
     def cell(self) -> str:
         return cell_list(self.fact.cells, 1)
 
+    @property
+    def spot(self) -> Spot:
+        return Spot(self.source.id, self.fact.cells[0].address)
+
     def agrees_with(self, other: "Claim") -> bool:
         return abs(self.value - other.value) <= max(self.slack, other.slack)
 
@@ -115,6 +119,17 @@ def claims_of(sources: Sequence[Source]) -> Iterator[Claim]:
         yield from {(claim.series, claim.period): claim for claim in claims}.values()
 
 
+def stated_values(source: Source) -> Iterator[SourcedValue]:
+    """All that one file says, with nothing compared."""
+    amounts = (_claim(fact, "", Decimal(0), source) for fact in source.reading.facts)
+    return (claim.sourced() for claim in (*amounts, *_ratios(source)))
+
+
+def _claim(fact: Fact, assumed: str, slack: Decimal, source: Source) -> Claim:
+    series = Series(fact.metric, fact.scenario, fact.unit or assumed, fact.entity)
+    return Claim(series, aligned(fact.period_start, fact.period_end), fact, slack, source)
+
+
 def _amounts(source: Source, assumed: str) -> Iterator[Claim]:
     facts = source.reading.facts
     steps = _steps({(cell.sheet, cell.value) for fact in facts for cell in fact.cells})
@@ -122,9 +137,7 @@ def _amounts(source: Source, assumed: str) -> Iterator[Claim]:
         slack = (
             sum((steps[cell.sheet, cell.value.adjusted()] for cell in fact.cells), Decimal(0)) / 2
         )
-        slack = min(slack, abs(fact.value) * MOST_ROUNDING)
-        series = Series(fact.metric, fact.scenario, fact.unit or assumed, fact.entity)
-        yield Claim(series, aligned(fact.period_start, fact.period_end), fact, slack, source)
+        yield _claim(fact, assumed, min(slack, abs(fact.value) * MOST_ROUNDING), source)
 
 
 def _steps(numbers: set[tuple[str, Decimal]]) -> dict[tuple[str, int], Decimal]:

@@ -16,9 +16,11 @@ from tieout.domain.deals import (
     Ingestion,
     Listing,
     SourcedValue,
+    Upload,
     deal_key,
 )
 from tieout.domain.errors import BadInput
+from tieout.domain.excerpts import FileReading, MemoWindow, SheetWindow
 from tieout.domain.kpis import (
     DEFAULT_TTL_DAYS,
     Approval,
@@ -31,6 +33,7 @@ from tieout.domain.sheets import Hints
 from tieout.portfolio import approving, curation
 from tieout.portfolio.edits import Edit, editing
 from tieout.portfolio.hints import HintChange
+from tieout.portfolio.incoming import one_line
 from tieout.portfolio.ingestion import Intake
 from tieout.portfolio.kpis.catalog import Measure
 from tieout.portfolio.kpis.formulas import all_measures
@@ -57,7 +60,7 @@ class Deal:
     def __init__(self, settings: Settings, store: Store, name: str) -> None:
         self.settings, self.store = settings, store
         self.name = deal_key(name)
-        self._typed = _one_line(str(name))
+        self._typed = one_line(str(name))
 
     @property
     def exists(self) -> bool:
@@ -68,9 +71,14 @@ class Deal:
         with self.store.engine.connect() as connection:
             return known_deal(connection, self.name)
 
+    def create(self, *, by: str | None = None) -> DealInfo:
+        """Makes the deal before it has a file. One that exists stays as it is."""
+        with editing(self.store, self.name, self._measures, by, self._typed) as edit:
+            return edit.records.info
+
     def ingest(
         self,
-        files: Path | str | Iterable[Path | str] = (),
+        files: Path | str | Upload | Iterable[Path | str | Upload] = (),
         tag: str | None = None,
         *,
         company: str | None = None,
@@ -86,8 +94,8 @@ class Deal:
         With no files, `hints` and `forget` apply to every sheet. `again` reads a known file anew,
         or brings it back. Without `may_loosen`, a known file's tag can only become stricter.
         """
-        paths = [files] if isinstance(files, Path | str) else list(files)
-        change, company = HintChange(hints, forget), _one_line(company or "")
+        paths = [files] if isinstance(files, Path | str | Upload) else list(files)
+        change, company = HintChange(hints, forget), one_line(company or "")
         if not (paths or change or company):
             raise BadInput("No file was given. Name a sheet or a memo.")
         if replaces is not None and len(paths) != 1:
@@ -110,6 +118,21 @@ class Deal:
                 edit.log("rename", f"Named the company {company}.")
         company = self.info().company if self.exists else named
         return Ingestion(deal=self.name, company=company, files=tuple(outcomes))
+
+    def reread(
+        self,
+        file: str | int,
+        hints: Hints | Mapping[str, Any] | None = None,
+        *,
+        forget: Iterable[str] = (),
+        by: str | None = None,
+    ) -> Ingestion:
+        """Reads a stored file anew with other hints, or brings back one that was put aside."""
+        found = self._file(file)[1]
+        upload = Upload(found.name, self.store.blobs.get(found.blob))
+        return self.ingest(
+            upload, found.tag, hints=hints, forget=forget, again=True, may_loosen=False, by=by
+        )
 
     def retag(self, file: str | int, tag: str, *, by: str | None = None) -> Effects:
         with self._editing(by) as edit:
@@ -140,6 +163,36 @@ class Deal:
             ledger = Ledger([records.source(one) for one in sheets[-1:]])
         claims = (one for one in ledger.claims() if not ledger.dispute_over(one.series, one.period))
         return Listing[SourcedValue](rows=[claim.sourced() for claim in claims])
+
+    def reading(self, file: str | int) -> FileReading:
+        """What was understood of a file, what was left out, and its figures."""
+        from tieout.portfolio.excerpts import file_reading
+
+        return file_reading(*self._file(file))
+
+    def cells(
+        self,
+        file: str | int,
+        cell: str = "",
+        *,
+        figure: str | None = None,
+        term: int = 0,
+        around: str | None = None,
+    ) -> SheetWindow:
+        """The part of a sheet that has a `cell`, such as "P&L!G23", or the top of a named sheet.
+
+        With a `figure`'s handle, all its cells are marked, and `term` picks one. `around` moves the
+        window to another cell of that sheet.
+        """
+        from tieout.portfolio.excerpts import cells_around
+
+        return cells_around(*self._file(file), cell, figure, term, around)
+
+    def passage(self, file: str | int, start: int = 0, end: int = 0) -> MemoWindow:
+        """A memo's text, with a span marked."""
+        from tieout.portfolio.excerpts import passage
+
+        return passage(*self._file(file), start, end)
 
     def disputes(self) -> Listing[Dispute]:
         """Open ones, and those with a value `chosen`."""
@@ -178,10 +231,19 @@ class Deal:
         ttl_days: float = DEFAULT_TTL_DAYS,
         as_of: Day = None,
         period: str | None = None,
+        shown: Mapping[str, str] | None = None,
     ) -> ApprovalReport:
-        """Approves these KPIs, or all with a value. One that cannot be approved is `skipped`."""
-        names = approving.kpi_names(kpis, self._measures)
+        """Approves these KPIs, or all with a value. One that cannot be approved is `skipped`.
+
+        `shown`, in place of `kpis`, gives the `fingerprint` of each KPI that a person has checked.
+        If any has changed since, none is approved.
+        """
+        names = approving.kpi_names(kpis if shown is None else shown, self._measures)
+        if shown is not None and (kpis or not names or names != list(shown)):
+            raise BadInput("No KPI was chosen by its exact name. Choose those that you checked.")
         with self._editing(by) as edit:
+            if shown:
+                approving.check_shown(edit.records, shown, checked_day(as_of), _months(period))
             made, skipped = approving.approve(
                 edit, names, ttl_days, checked_day(as_of), _months(period)
             )
@@ -220,6 +282,11 @@ class Deal:
         with self.store.engine.connect() as connection:
             return Records(self.store, connection, self.name, self._measures)
 
+    def _file(self, file: str | int) -> tuple[Records, DealFile]:
+        """The latest, of several with one name."""
+        records = self._records()
+        return records, records.named(file)[-1]
+
     def _editing(self, by: str | None) -> AbstractContextManager[Edit]:
         return editing(self.store, self.name, self._measures, by)
 
@@ -227,10 +294,6 @@ class Deal:
         checked = {approval.id: approval for approval in records.approvals}
         with self.store.engine.connect() as connection:
             return [checked.get(one.id, one) for one in approvals_of(connection, self.name)]
-
-
-def _one_line(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def checked_day(day: Day) -> date | None:

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING
 
 from pydantic_core import to_json
 
 from tieout.domain.base import digest
-from tieout.domain.deals import FileKind
-from tieout.domain.errors import Unreadable
+from tieout.domain.deals import FileKind, Upload
+from tieout.domain.errors import BadInput, Unreadable
 from tieout.domain.memos import MEMO_SUFFIXES, Memo
 from tieout.domain.sheets import Hints, SheetReading
 from tieout.sheets.kinds import TEXTS, WORKBOOKS, is_sheet
 from tieout.store import Store
 
+if TYPE_CHECKING:
+    from tieout.sheets.grid import Grid
+
+SUFFIXES = (*WORKBOOKS, *TEXTS, *MEMO_SUFFIXES)
+LONGEST_NAME = 255
 MOST_BYTES = 2**26  # above each reader's own limit, so that the reader names it
 HEAD = 16_000
 SHOWN_REASONS = 5
@@ -24,11 +30,19 @@ class Incoming:
         self.name, self.data, self.blob = name, data, digest(data)
         self.kind: FileKind = "sheet" if is_sheet(name, data[:HEAD]) else "memo"
         self.memo: Memo | None = None
+        self.grids: list[Grid] = []  # a sheet's cells, once it has been read
         self._readings: dict[str, SheetReading | Unreadable] = {}
 
     @staticmethod
+    def of(upload: Upload) -> "Incoming":
+        """Folders in its name are dropped, with either kind of slash."""
+        name = one_line(PureWindowsPath(upload.name).name)
+        if len(name) > LONGEST_NAME:
+            raise Unreadable(f"{name[:40]}… has over {LONGEST_NAME} characters. Shorten the name.")
+        return Incoming(_of_known_kind(name), upload.data)
+
+    @staticmethod
     def open(path: Path) -> "Incoming":
-        suffixes = (*WORKBOOKS, *TEXTS, *MEMO_SUFFIXES)
         if path.exists() and not path.is_file():
             raise Unreadable(f"{path} is not a file. Name the files in it.")
         try:
@@ -36,9 +50,7 @@ class Incoming:
                 data = source.read(MOST_BYTES)
         except OSError as error:
             raise Unreadable(f"{path} cannot be opened: {error.strerror}.") from None
-        if path.suffix.lower() not in suffixes:
-            raise Unreadable(f"{path.name} is no sheet or memo. Save it as {', '.join(suffixes)}.")
-        return Incoming(path.name.encode(errors="replace").decode(), data)
+        return Incoming(_of_known_kind(path.name.encode(errors="replace").decode()), data)
 
     def read_memo(self) -> Memo:
         from tieout.memos.reader import read_memo
@@ -49,13 +61,14 @@ class Incoming:
 
     def read_sheet(self, hints: Hints) -> SheetReading:
         """Once for the same hints, so that the slow part can be done before the deal is locked."""
-        from tieout.sheets.reader import read_sheet
+        from tieout.sheets.reader import load, read_grids
 
         key = hints.model_dump_json()
         if key not in self._readings:
             try:
                 with self._refusing():
-                    reading = read_sheet(self.data, self.name, hints)
+                    self.grids = load(self.data, self.name, hints)
+                    reading = read_grids(self.grids, self.name)
                 self._readings[key] = self._with_figures(reading)
             except Unreadable as error:
                 self._readings[key] = error
@@ -83,8 +96,7 @@ class Incoming:
                 "left_out": left_out,
             }
         memo = self.read_memo()
-        size = f"{len(memo.document.text.split()):,} words, sections: {len(memo.sections):,}"
-        return {"understood": (f"A memo of {size}.",), "left_out": memo.notes}
+        return {"understood": (memo_size(memo),), "left_out": memo.notes}
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
@@ -92,6 +104,8 @@ class Incoming:
             yield
         except Unreadable:
             raise
+        except BadInput as error:  # a hint that does not fit this file
+            raise Unreadable(str(error)) from None
         except Exception as error:  # one odd file must not end the batch
             raise Unreadable(
                 f"The reader failed on {self.name} ({error!r}). Please report it."
@@ -105,3 +119,17 @@ class Incoming:
             f"{self.name} has no figure that Tieout knows.{reasons} "
             'To name a line, give --map "LABEL=revenue".'
         )
+
+
+def memo_size(memo: Memo) -> str:
+    return f"A memo of {len(memo.document.text.split()):,} words, sections: {len(memo.sections):,}."
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def _of_known_kind(name: str) -> str:
+    if Path(name).suffix.lower() not in SUFFIXES:
+        raise Unreadable(f"{name} is no sheet or memo. Save it as {', '.join(SUFFIXES)}.")
+    return name

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tieout.domain.deals import DealFile, Effects, FileOutcome
+from tieout.domain.deals import DealFile, Effects, FileOutcome, Upload
 from tieout.domain.errors import Unreadable
 from tieout.domain.sheets import Hints
 from tieout.portfolio import placing
@@ -25,16 +25,24 @@ class Intake:
     editing: Callable[[], AbstractContextManager[Edit]]
     request: Request
 
-    def take(self, path: Path | str) -> FileOutcome:
+    def take(self, given: Path | str | Upload) -> FileOutcome:
+        name = given.name if isinstance(given, Upload) else str(given)
         try:
-            incoming = Incoming.open(Path(path).expanduser())
+            if isinstance(given, Upload):
+                incoming = Incoming.of(given)
+            else:
+                incoming = Incoming.open(Path(given).expanduser())
             outcome = self._take(incoming)
         except Unreadable as error:
-            return FileOutcome(file=str(path), status="refused", error=str(error))
+            return FileOutcome(file=name, status="refused", error=str(error))
         if outcome.stored:
             self.request.taken.add(outcome.stored.id)
+            if incoming.grids:
+                from tieout.sheets.windows import kept_book
+
+                kept_book(self.store, outcome.stored, incoming.grids)
         notes = outcome.notes + self._index(incoming)
-        return outcome.model_copy(update={"file": str(path), "notes": notes})
+        return outcome.model_copy(update={"file": name, "notes": notes})
 
     def reread_others(self, all_hints: bool) -> list[FileOutcome]:
         """Applies the hints to the sheets that the request did not name, and keeps them."""

@@ -57,7 +57,7 @@ def repeat(
     """A file that the deal has. Only what the request says of it can change anything."""
     effects = Effects(notes=(f"It is file {file.id}, {file.name}, which is {file.status}.",))
     if request.tag and is_looser(request.tag, file.tag) and not request.may_loosen:
-        effects += Effects(notes=(f"It stays {file.tag}: only a person can loosen a tag.",))
+        effects += Effects(notes=(f"It stays {file.tag}: only retagging loosens a tag.",))
     elif request.tag and request.tag != file.tag:
         effects += set_tag(edit, [file], request.tag)
         file = file.model_copy(update={"tag": request.tag})

@@ -30,11 +30,7 @@ class Grid:
     whole: set[Place] = field(default_factory=set)
 
     def ref(self, row: int, column: int) -> str:
-        letters, left = "", column + 1
-        while left:
-            left, last = divmod(left - 1, 26)
-            letters = chr(65 + last) + letters
-        return f"{letters}{row + 1}"
+        return f"{column_letters(column)}{row + 1}"
 
     def address(self, row: int, column: int) -> str:
         return f"{self.name}!{self.ref(row, column)}" if self.name else self.ref(row, column)
@@ -72,6 +68,14 @@ class Grid:
     @cached_property
     def date_order(self) -> str | None:
         return self.hints.date_order or find_date_order(self.texts)
+
+
+def column_letters(column: int) -> str:
+    letters, left = "", column + 1
+    while left:
+        left, last = divmod(left - 1, 26)
+        letters = chr(65 + last) + letters
+    return letters
 
 
 def is_amount(cell: Cell) -> bool:

@@ -22,7 +22,10 @@ NO_HINTS = Hints()
 
 def read_sheet(data: bytes, name: str, hints: Hints = NO_HINTS) -> SheetReading:
     """Raises Unreadable for a damaged, encrypted or oversized file, and if no figure is certain."""
-    grids = load(data, name, hints)
+    return read_grids(load(data, name, hints), name)
+
+
+def read_grids(grids: list[Grid], name: str) -> SheetReading:
     read = list(read_tables(grids, name))
     tables = [table for table, _ in read]
     readings = [reading for _, each in read for reading in each]
@@ -41,6 +44,7 @@ def read_sheet(data: bytes, name: str, hints: Hints = NO_HINTS) -> SheetReading:
         ratios=tuple(_ratio(claim) for claim in claims if claim.name not in SHEET_METRICS),
         understood=tuple(summary.understood(claims)),
         left_out=tuple(left_out),
+        unmapped=summary.unmapped(tables),
     )
 
 

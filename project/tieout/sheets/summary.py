@@ -17,6 +17,7 @@ _SCALES = {
     10**9: "billions",
 }
 _MOST_LISTED = 8
+_MOST_OFFERED = 500  # labels, to map
 _MOST_TOLD = 20  # of one table's gaps
 
 
@@ -62,13 +63,20 @@ def left_out(tables: Sequence[Table], claims: Sequence[Claim]) -> Iterator[LeftO
             yield from gaps[:_MOST_TOLD]
             if gaps[_MOST_TOLD:]:
                 yield LeftOut(table.where, f"and {len(gaps) - _MOST_TOLD} more")
-        lines = [] if table.lists_customers else table.lines
-        unknown = list(
-            dict.fromkeys(one.text for one in lines if one.text and not one.label.is_known)
-        )
+        unknown = _unknown(table)
         if unknown and (table in used or not used):
             reason = f"these lines are no metric of their own: {_listed(unknown, ', ')}"
             yield LeftOut(table.where, reason, "labels")
+
+
+def unmapped(tables: Sequence[Table]) -> tuple[str, ...]:
+    labels = dict.fromkeys(text for table in tables for text in _unknown(table))
+    return tuple(labels)[:_MOST_OFFERED]
+
+
+def _unknown(table: Table) -> list[str]:
+    lines = [] if table.lists_customers else table.lines
+    return list(dict.fromkeys(one.text for one in lines if one.text and not one.label.is_known))
 
 
 def _listed(texts: Sequence[str], separator: str) -> str:

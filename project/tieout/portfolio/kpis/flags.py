@@ -6,7 +6,7 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
 
-from tieout.domain.deals import DealFile
+from tieout.domain.deals import DealFile, Spot
 from tieout.domain.kpis import Flag, format_kpi
 from tieout.domain.memos import StatedFigure
 from tieout.domain.metrics import SHEET_METRICS
@@ -34,7 +34,7 @@ class Statement(NamedTuple):
     slack: Decimal
     period: Period | None  # none means the latest
     text: str
-    file_id: int
+    spot: Spot
     where: str
     currency: str | None = None
     entity: str = ""
@@ -55,9 +55,11 @@ def memo_statements(file: DealFile, figures: Iterable[StatedFigure]) -> Iterator
         if figure.period and not figure.period_end:
             continue  # a fiscal period, whose dates the memo does not give
         period = aligned(figure.period_start, figure.period_end) if figure.period_end else None
-        where = ", ".join(filter(None, (file.name, figure.evidence.source.item)))
+        source = figure.evidence.source
+        where = ", ".join(filter(None, (file.name, source.item)))
+        spot = Spot(file.id, start=source.start, end=source.end)
         yield Statement(
-            *(figure.name, figure.value, figure.step / 2, period, figure.text, file.id, where),
+            *(figure.name, figure.value, figure.step / 2, period, figure.text, spot, where),
             currency=figure.currency,
             quote=figure.evidence.quote,
         )
@@ -90,7 +92,7 @@ def _sheet_statements(ledger: Ledger) -> Iterator[Statement]:
         if claim.series.currency == RATIO and claim.series.scenario == "actual":
             text, source = format_kpi(claim.value, "percent"), claim.source
             yield Statement(
-                *(claim.series.metric, claim.value, claim.slack, claim.period, text, source.id),
+                *(claim.series.metric, claim.value, claim.slack, claim.period, text, claim.spot),
                 where=f"{source.name}, {claim.cell}",
                 entity=claim.series.entity,
             )
@@ -116,8 +118,10 @@ def _check(said: Statement, name: str, measure: Measure, view: View) -> Iterator
         f"{measure.label} is stated as {said.text} ({said.where}), "
         f"but the amounts give {computed} for {view.period}."
     )
-    files = {said.file_id, *(books.used[key].source.id for key in number.inputs)}
-    flag = Flag(message=message, file_ids=tuple(files), stated=said.value, quote=said.quote)
+    files = {said.spot.file_id, *(books.used[key].source.id for key in number.inputs)}
+    flag = Flag(
+        message=message, file_ids=tuple(files), stated=said.value, quote=said.quote, spot=said.spot
+    )
     yield Finding(flag, name, view.period)
 
 
@@ -147,7 +151,9 @@ def _totals(ledger: Ledger) -> Iterator[Finding]:
             f"{total.source.name}, {total.cell} states {total.series.during(total.period)} as "
             f"{total.value:,f}, but its shorter periods add up to {added:,f}."
         )
-        flag = Flag(message=message, file_ids=(total.source.id,), stated=total.value)
+        flag = Flag(
+            message=message, file_ids=(total.source.id,), stated=total.value, spot=total.spot
+        )
         yield Finding(flag, keys=frozenset(claim.key for claim in (total, *parts)))
 
 
@@ -170,5 +176,5 @@ def _identities(ledger: Ledger) -> Iterator[Finding]:
                 f"{stated.value:,f}, but from {labels} it is {computed:,f}."
             )
             files = tuple({claim.source.id for claim in claims})
-            flag = Flag(message=message, file_ids=files, stated=stated.value)
+            flag = Flag(message=message, file_ids=files, stated=stated.value, spot=stated.spot)
             yield Finding(flag, keys=frozenset([stated.key]))

@@ -7,14 +7,14 @@ import typst
 
 from tieout.domain.base import content_hash
 from tieout.domain.errors import BadInput
-from tieout.domain.onepagers import PAGE_FORMATS, PAGE_RECIPE, OnePager, PageFormat
+from tieout.domain.onepagers import PAGE_FORMATS, PAGE_RECIPE, OnePager, PageFormat, Preview
 from tieout.domain.pages import Branding, Page
 from tieout.portfolio.deal import Deal
 from tieout.portfolio.onepager.drafting import Draft, draft_page
 from tieout.reports.onepager.fitting import fit
 from tieout.reports.onepager.layout import Layout
 from tieout.reports.onepager.markdown import markdown
-from tieout.reports.onepager.typeset import Picture, logo_picture, pdf
+from tieout.reports.onepager.typeset import Picture, logo_picture, page_picture, pdf
 from tieout.reports.placing import place
 from tieout.reports.wording import counted
 from tieout.settings import Settings
@@ -41,6 +41,12 @@ class Publisher:
     ) -> OnePager:
         """Drafts, renders and registers."""
         return self.publish(draft_page(deal, self.branding, run_id=run_id), formats, out)
+
+    def preview(self, deal: Deal) -> Preview:
+        draft, logo = draft_page(deal, self.branding), _logo(self.store, self.branding)
+        page = fit(draft.page, logo)
+        notes, png = (*draft.notes, *_lack_of_room(page)), page_picture(Layout(page), logo)
+        return Preview(page=page, lineage=draft.lineage(page), notes=notes, png=png)
 
     def publish(
         self, draft: Draft, formats: Sequence[PageFormat] = PAGE_FORMATS, out: Path | None = None

@@ -17,7 +17,7 @@ from pydantic_core import to_json
 from tieout.reports.onepager import layout as measures
 from tieout.reports.onepager.layout import CHART_WIDTH, LOGO, MARGIN, Layout
 
-PPI = 288
+PPI, SCREEN_PPI = 288, 160
 # What the typeface that comes with typst covers: Latin, Greek, Cyrillic and common signs.
 _BEYOND_OWN_FONTS = re.compile("[^\x00-\u052f\u1e00-\u22ff]")
 
@@ -31,6 +31,11 @@ class Picture(NamedTuple):
 def pdf(layout: Layout, logo: Picture | None) -> bytes:
     with _page(layout, logo) as compiler:
         return _bytes(compiler.compile(format="pdf"))
+
+
+def page_picture(layout: Layout, logo: Picture | None) -> bytes:
+    with _page(layout, logo) as compiler:
+        return _bytes(compiler.compile(format="png", ppi=SCREEN_PPI))
 
 
 def spare_height(layout: Layout, logo: Picture | None) -> float:

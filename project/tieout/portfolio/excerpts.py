@@ -1,0 +1,64 @@
+"""A deal's files as a person checks them: how each was read, and the place of a figure or quote."""
+
+from tieout.domain.deals import DealFile, SourcedValue
+from tieout.domain.errors import BadInput
+from tieout.domain.excerpts import FileReading, MemoLine, MemoWindow, SheetWindow
+from tieout.domain.sheets import LeftOut
+from tieout.memos.stored import stored_memo
+from tieout.portfolio.claims import stated_values
+from tieout.portfolio.incoming import memo_size
+from tieout.portfolio.records import Records
+from tieout.sheets.windows import kept_book, sheet_window
+
+AROUND = 40_000  # characters of a memo, on each side of a quote
+
+
+def file_reading(records: Records, file: DealFile) -> FileReading:
+    if file.kind == "memo":
+        memo = stored_memo(records.store, file.blob, file.name)
+        left_out = tuple(LeftOut("", note) for note in memo.notes)
+        return FileReading(file=file, understood=(memo_size(memo),), left_out=left_out)
+    source = records.source(file)
+    return FileReading(
+        file=file,
+        understood=source.reading.understood,
+        left_out=source.reading.left_out,
+        figures=tuple(stated_values(source)),
+        unmapped=source.reading.unmapped,
+        sheets=tuple(one.name for one in kept_book(records.store, file).sheets if one.name),
+    )
+
+
+def cells_around(
+    records: Records, file: DealFile, cell: str, figure: str | None, term: int, around: str | None
+) -> SheetWindow:
+    if file.kind != "sheet":
+        raise BadInput(f"{file.name} is a memo, which has no cells.")
+    if figure is None:
+        return sheet_window(records.store, file, cell, (), around)
+    terms = _figure(records, file, figure).cells
+    return sheet_window(records.store, file, terms[term % len(terms)].address, terms, around)
+
+
+def passage(records: Records, file: DealFile, start: int, end: int) -> MemoWindow:
+    if file.kind != "memo":
+        raise BadInput(f"{file.name} is a sheet, which has no passages.")
+    memo = stored_memo(records.store, file.blob, file.name)
+    text = memo.document.text
+    if not 0 <= start <= end <= len(text):
+        raise BadInput(f"{file.name} has no passage from {start} to {end}. It ends at {len(text)}.")
+    first, last = text.rfind("\n", 0, max(start - AROUND, 0)) + 1, end + AROUND
+    levels = {section.start: len(section.path) for section in memo.sections}
+    lines, at = [], first
+    for line in text[first:last].split("\n"):
+        opens, closes = max(start - at, 0), max(end - at, 0)
+        lines.append(MemoLine(levels.get(at, 0), line[:opens], line[opens:closes], line[closes:]))
+        at += len(line) + 1
+    return MemoWindow(file=file, lines=tuple(lines), is_whole=first == 0 and last >= len(text))
+
+
+def _figure(records: Records, file: DealFile, handle: str) -> SourcedValue:
+    for value in stated_values(records.source(file)):
+        if value.handle == handle:
+            return value
+    raise BadInput(f"{file.name} no longer gives that figure, as it has been read again.")
