@@ -11,7 +11,8 @@ from project_tests.mcp_client import COMMAND, Caller, environment, serving
 from project_tests.servers import SHARED
 from tieout import Workspace
 from tieout.domain.errors import BadInput
-from tieout.mcp.serving import check_token
+from tieout.mcp.serving import TOKEN
+from tieout.system.serving import read_token
 
 DEAL = "00000000-0000-0000-0000-000000000001"
 HEADERS = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
@@ -85,11 +86,12 @@ def test_a_foreign_host_or_origin_is_refused(url):
     assert post(url, Origin="http://example.com").status_code == 403
 
 
-def test_a_token_is_needed_beyond_loopback_and_is_checked(tmp_path):
-    check_token("::1", None)
-    for host, token in [("0.0.0.0", None), ("example.com", ""), ("0.0.0.0", "short")]:
+def test_a_token_is_needed_beyond_loopback_and_is_checked(tmp_path, monkeypatch):
+    read_token("::1", TOKEN)
+    for host, token in [("0.0.0.0", ""), ("example.com", ""), ("0.0.0.0", "short")]:
+        monkeypatch.setenv(TOKEN, token)
         with pytest.raises(BadInput, match="TIEOUT_MCP_TOKEN"):
-            check_token(host, token)
+            read_token(host, TOKEN)
     token = "a-token-of-some-length"
     with serving(tmp_path / "home", TIEOUT_MCP_TOKEN=token) as url:
         assert post(url).status_code == 401

@@ -12,7 +12,7 @@ HEADINGS = {
     "workflows": "Workflows",
     "deals": "Portfolio",
     "onepagers": "Portfolio",
-    "serving": "Agents",
+    "serving": "Servers",
 }
 
 for module, heading in HEADINGS.items():

@@ -1,0 +1,5 @@
+import { Page } from "../ui";
+
+export default function CompanyView() {
+  return <Page title="Company">{null}</Page>;
+}

@@ -1,0 +1,5 @@
+import { Page } from "../ui";
+
+export default function PortfolioView() {
+  return <Page title="Portfolio">{null}</Page>;
+}

@@ -1,0 +1,39 @@
+import "./pane.css";
+import { X } from "lucide-react";
+import { type ComponentType, Suspense, useEffect } from "react";
+import { Boundary } from "../shell/Boundary";
+import { Button, Loading } from "../ui";
+import { openTie, type Target, useTarget } from "./Tie";
+
+const KINDS: Record<string, ComponentType<{ target: Target }>> = {};
+
+/** The source of whatever was clicked, beside any view. */
+export function Pane() {
+  const target = useTarget();
+  const Source = target && Object.hasOwn(KINDS, target.kind) ? KINDS[target.kind] : undefined;
+  useEffect(() => {
+    if (!Source) return;
+    const close = (event: KeyboardEvent) => {
+      if (event.key === "Escape" && !document.querySelector("dialog[open]")) openTie(null);
+    };
+    addEventListener("keydown", close);
+    return () => removeEventListener("keydown", close);
+  }, [Source]);
+  if (!target || !Source) return null;
+  return (
+    <aside className="pane" aria-label="Tie-out">
+      <Button
+        kind="ghost"
+        className="pane-close"
+        icon={X}
+        label="Close the tie-out"
+        onClick={() => openTie(null)}
+      />
+      <Boundary key={target.kind}>
+        <Suspense fallback={<Loading what="the source" />}>
+          <Source target={target} />
+        </Suspense>
+      </Boundary>
+    </aside>
+  );
+}

@@ -1,0 +1,5 @@
+export * from "./address";
+export * from "./controls";
+export * from "./format";
+export * from "./states";
+export * from "./toasts";
