@@ -1,15 +1,18 @@
 """A run's result, for a person or a script."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 import typer
 
-from tieout.cli.terminal import note, print_json, say, table
+from tieout.cli.terminal import note, print_json, print_json_pieces, say, table
 from tieout.domain.analyses import Answer
 from tieout.domain.formatting import NOT_AVAILABLE, format_amount, format_figure
 from tieout.domain.panel import Cell, CompanySummary
 from tieout.domain.runs import Estimate, RunResult, Usage
+from tieout.domain.stored_cells import marks_of, outlines_of
 from tieout.settings import Settings
 
 MOST_ROWS, MOST_GAPS = 40, 12
@@ -19,7 +22,7 @@ RATIOS = {"revenue_growth": "Growth", "operating_margin": "Op. margin", "return_
 def show_run(result: RunResult, as_json: bool, home: Path | None) -> None:
     """Ends the command with the run's exit status."""
     if as_json:
-        print_json(result)
+        print_json_pieces(result.json_pieces())
     else:
         _show_answers(result) if result.questions else _show_ranking(result)
     _show_gaps(result)
@@ -54,14 +57,14 @@ def _show_ranking(result: RunResult) -> None:
     _say_rest(len(companies) - MOST_ROWS, "companies")
 
 
-def _company_row(company: CompanySummary, cells: list[Cell]) -> list[object]:
+def _company_row(company: CompanySummary, cells: Sequence[Cell]) -> list[object]:
     score = company.compounder_score.total_score if company.compounder_score else None
     row = [company.rank or "", company.ticker, company.name or ""]
     row += [
         NOT_AVAILABLE if score is None else score,
-        f"{sum(c.status == 'ok' for c in cells)}/{len(cells)}",
+        f"{sum(c.status == 'ok' for c in marks_of(cells))}/{len(cells)}",
     ]
-    latest = next((cell for cell in reversed(cells) if cell.document), None)
+    latest = next((cell for cell in outlines_of(cells[::-1]) if cell.document), None)
     if not latest:
         return [*row]
     revenue = latest.metrics.get("revenue")
@@ -76,14 +79,17 @@ def _company_row(company: CompanySummary, cells: list[Cell]) -> list[object]:
 
 
 def _show_answers(result: RunResult) -> None:
+    def answers() -> Iterator[tuple[Cell, str, Answer]]:
+        return ((cell, *one) for cell in result.outlines() for one in cell.answers.items())
+
     rows = [
         [cell.ticker, cell.year, name, _answer(answer), _lead_quote(answer)]
-        for cell in result.cells
-        for name, answer in cell.answers.items()
+        for cell, name, answer in islice(answers(), MOST_ROWS)
     ]
-    table(["Ticker", "Year", "Question", "Answer", "Evidence"], rows[:MOST_ROWS])
-    _say_rest(len(rows) - MOST_ROWS, "answers")
-    if any(a.status == "passages_only" for cell in result.cells for a in cell.answers.values()):
+    table(["Ticker", "Year", "Question", "Answer", "Evidence"], rows)
+    statuses = Counter(answer.status for _, _, answer in answers())
+    _say_rest(statuses.total() - MOST_ROWS, "answers")
+    if statuses["passages_only"]:
         note("With no --model there are passages to read, but no answers.", "yellow")
 
 
@@ -107,10 +113,10 @@ def _lead_quote(answer: Answer) -> str:
 def _show_gaps(result: RunResult) -> None:
     """Each reason once, failures first."""
     gaps: dict[tuple[str, str], list[str]] = {}
-    for cell in result.cells:
+    for cell in result.marks:
         if cell.reason:
             gaps.setdefault((cell.status, cell.reason), []).append(f"{cell.ticker} {cell.year}")
-    explained = {cell.ticker for cell in result.cells if cell.status == "failed"}
+    explained = {cell.ticker for cell in result.marks if cell.status == "failed"}
     for company in result.companies:
         if company.reason and company.status == "failed" and company.ticker not in explained:
             gaps.setdefault((company.status, company.reason), []).append(
@@ -127,16 +133,15 @@ def _show_gaps(result: RunResult) -> None:
 
 
 def _show_footer(result: RunResult, home: Path | None) -> None:
-    counts = Counter(cell.status for cell in result.cells)
+    counts = Counter(cell.status for cell in result.marks)
     tally = ", ".join(f"{count} {status}" for status, count in counts.most_common())
     say(f"Run {result.run_id[:8]} {result.status}: {tally}. Analyst: {result.analyst}.", "bold")
     if result.usage.model_calls or result.analyst.startswith("model"):
         say(f"This run: {spending(result.usage)}. Claims withheld: {result.withheld}.")
     for path in result.exports:
         say(f"  {path}")
-    if cell := next(
-        (cell for cell in reversed(result.cells) if cell.metrics or cell.answers), None
-    ):
+    backwards = outlines_of(result.cells[::-1])
+    if cell := next((cell for cell in backwards if cell.metrics or cell.answers), None):
         field = next(iter(cell.answers or cell.metrics))
         where = f' --home "{home}"' if home else ""
         say(f"Trace any figure: tieout why {cell.ticker} {cell.year} {field}{where}", "dim")

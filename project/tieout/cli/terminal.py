@@ -1,10 +1,12 @@
 """The terminal: results on stdout, progress and notes on stderr. Text is never read as markup."""
 
+import codecs
+import json
 import logging
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -51,6 +53,19 @@ def table(heads: list[str], rows: list[list[Any]], right: range = range(0)) -> N
 def print_json(value: "BaseModel") -> None:
     sys.stdout.buffer.write(value.model_dump_json(ensure_ascii=True).encode() + b"\n")
     sys.stdout.buffer.flush()
+
+
+def print_json_pieces(pieces: Iterable[bytes]) -> None:
+    """JSON in UTF-8, printed in ASCII as `print_json` prints it."""
+    codecs.register_error("json", _json_escapes)
+    for piece in pieces:
+        sys.stdout.buffer.write(piece.decode().encode("ascii", "json"))
+    sys.stdout.buffer.flush()
+
+
+def _json_escapes(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
 
 
 class NoteHandler(logging.Handler):

@@ -1,21 +1,26 @@
 """A panel: companies × years of cells, in which every gap has a reason."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from operator import not_
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, computed_field
+from pydantic import ConfigDict, Field, GetCoreSchemaHandler, GetPydanticSchema, computed_field
+from pydantic_core import CoreSchema, core_schema
 
 from tieout.domain.analyses import BUILT_IN, Analysis, Answer, CompounderScore, Question
 from tieout.domain.base import Amount, Frozen
 from tieout.domain.facts import Check, Fact, Figure, FigureUnit
 from tieout.domain.filings import Changes, Filing, Industry
+from tieout.domain.stored_cells import Mark, StoredCells, json_of, marks_of, outlines_of, picked
 
 if TYPE_CHECKING:
     import pandas as pd
 
 # missing: there is nothing to read. failed: worth a retry. Both come with a reason.
 Status = Literal["ok", "missing", "failed"]
+_NO_PROSE: dict[str, object] = {"summary": "", "findings": {}, "strengths": (), "risks": ()}
 
 
 class Cell(Frozen):
@@ -44,6 +49,40 @@ class Cell(Frozen):
     fundamental: Analysis | None = None
     perspectives: dict[str, Analysis] = {}
     answers: dict[str, Answer] = {}
+
+    @property
+    def has_restatements(self) -> bool:
+        return bool(self.changes and self.changes.restated)
+
+
+class Outline(Cell):
+    """What tables show of a cell, in a tenth of its size.
+
+    It lacks the Facts and each Figure's inputs, an analysis's prose, and the list of what changed.
+    """
+
+    restatements: int = 0
+
+    @property
+    def has_restatements(self) -> bool:
+        return bool(self.restatements)
+
+    @staticmethod
+    def of(cell: Cell) -> "Outline":
+        def verdict(analysis: Analysis) -> Analysis:
+            score = analysis.score and replace(analysis.score, inputs=())
+            return analysis.model_copy(update=_NO_PROSE | {"score": score})
+
+        changes = cell.changes
+        less = {
+            "facts": (),
+            "ratios": {name: replace(one, inputs=()) for name, one in cell.ratios.items()},
+            "changes": changes and changes.model_copy(update={"risks": (), "restated": ()}),
+            "restatements": len(changes.restated) if changes else 0,
+            "fundamental": cell.fundamental and verdict(cell.fundamental),
+            "perspectives": {name: verdict(one) for name, one in cell.perspectives.items()},
+        }
+        return Outline(**dict(cell) | less)
 
 
 class CompanySummary(Frozen):
@@ -118,13 +157,25 @@ class Combined(Frozen):
     averages: Averages | None = None
 
 
+def _tuple_or_stored(_: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+    held = handler.generate_schema(tuple[Cell, ...])
+    return core_schema.no_info_wrap_validator_function(
+        lambda cells, check: cells if isinstance(cells, StoredCells) else check(cells),
+        held,
+        serialization=core_schema.wrap_serializer_function_ser_schema(
+            lambda cells, dump: dump(tuple(cells)), schema=held
+        ),
+    )
+
+
 class Panel(Frozen):
     model_config = ConfigDict(extra="ignore")  # so that its JSON, which has `shape`, loads again
 
     analyst: str = BUILT_IN
     as_of: date | None = None
     questions: tuple[Question, ...] = ()
-    cells: tuple[Cell, ...] = ()  # by company in the order asked for, then by year
+    # By company in the order asked for, then by year. A tuple, or in a large panel `StoredCells`.
+    cells: Annotated[Sequence[Cell], GetPydanticSchema(_tuple_or_stored)] = ()
     companies: tuple[CompanySummary, ...] = ()
     # Only a workflow's export has these: its further analyses, and facts about its run.
     combined: Annotated[tuple[Combined, ...], Field(exclude_if=not_)] = ()
@@ -140,13 +191,11 @@ class Panel(Frozen):
     @property
     def withheld(self) -> int:
         """How many of a model's claims and answers failed their check."""
-        analyses = [one for c in self.cells for one in (c.fundamental, *c.perspectives.values())]
+        analyses: list[Analysis | None] = []
         for company in self.companies:
             analyses += [company.compounder_score, *company.success_factors.values()]
         analyses += [one for group in self.combined for one in group.analyses.values()]
-        answers = [one for cell in self.cells for one in cell.answers.values()]
-        unanswered = sum(one.status == "withheld" for one in answers)
-        return unanswered + sum(one.withheld for one in analyses if one)
+        return sum(one.withheld for one in (*self.marks, *analyses) if one)
 
     @property
     def is_ranked(self) -> bool:
@@ -157,13 +206,31 @@ class Panel(Frozen):
     @property
     def ids(self) -> list[str]:
         """The keys of all that it holds, which stand for its content."""
-        return [cell.id for cell in self.cells] + [company.id for company in self.companies]
+        return [mark.id for mark in self.marks] + [company.id for company in self.companies]
 
-    def by_ticker(self) -> dict[str, list[Cell]]:
-        rows: dict[str, list[Cell]] = {}
-        for cell in self.cells:
-            rows.setdefault(cell.ticker, []).append(cell)
-        return rows
+    @property
+    def marks(self) -> Sequence[Mark]:
+        return marks_of(self.cells)
+
+    def outlines(self) -> Iterator[Cell]:
+        return outlines_of(self.cells)
+
+    def by_ticker(self) -> dict[str, Sequence[Cell]]:
+        rows: dict[str, list[int]] = {}
+        for place, mark in enumerate(self.marks):
+            rows.setdefault(mark.ticker, []).append(place)
+        return {ticker: picked(self.cells, places) for ticker, places in rows.items()}
+
+    def json_pieces(self, between: bytes = b"") -> Iterator[bytes]:
+        """Its JSON, a cell at a time, so that memory stays flat."""
+        yield self.model_dump_json(exclude={"cells", "companies"}).encode().removesuffix(b"}")
+        companies = (one.model_dump_json().encode() for one in self.companies)
+        for name, members in ((b"cells", json_of(self.cells)), (b"companies", companies)):
+            yield b',"%b":[' % name
+            for number, member in enumerate(members):
+                yield (b"," if number else b"") + between + member
+            yield b"]"
+        yield b"}\n"
 
     def to_pandas(self) -> "pd.DataFrame":
         """One row a cell: its status, metrics, ratios, verdicts and answers."""

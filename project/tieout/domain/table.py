@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from tieout.domain.analyses import Analysis, Answer, AnswerType, CompounderScore, Question
@@ -25,6 +26,7 @@ DTYPES: dict[Kind, str] = {
 }
 ANSWER_KINDS: dict[AnswerType, Kind] = {"yes_no": "yes_no", "number": "number"}
 ANSWER_PARTS = ("", "_status", "_explanation", "_quote")
+ROWS_A_FRAME = 1_000
 
 
 class Column(NamedTuple):
@@ -33,12 +35,21 @@ class Column(NamedTuple):
     kind: Kind
     group: str
     meaning: str
-    of: Callable[[Any], Value]  # takes a Cell, or a CompanySummary in the ranking
+    of: Callable[[Any], Value]  # takes a Cell or its Outline, or a CompanySummary in the ranking
 
 
 def panel_frame(panel: Panel) -> "pd.DataFrame":
     """One row a cell. A gap is NA, and the columns `reason` and `absent` say why."""
-    return _frame(panel_columns(panel), panel.cells)
+    import pandas as pd
+
+    return pd.concat(panel_frames(panel), ignore_index=True)
+
+
+def panel_frames(panel: Panel) -> Iterator["pd.DataFrame"]:
+    """The parts of `panel_frame`, of which there is at least one."""
+    columns, cells = panel_columns(panel), panel.outlines()
+    for _ in range(0, len(panel.cells) or 1, ROWS_A_FRAME):
+        yield _frame(columns, list(islice(cells, ROWS_A_FRAME)))
 
 
 def by_rank(panel: Panel) -> list[CompanySummary]:
@@ -52,14 +63,16 @@ def unranked_reason(company: CompanySummary) -> str | None:
     return company.reason or (score and score.reason) or "the scanner was not run"
 
 
-def ratios_in(panel: Panel) -> dict[str, Figure]:
-    """A specimen of each ratio, with its formula if any cell could compute it."""
-    found: dict[str, Figure] = {}
-    for cell in panel.cells:
+def _found_in(panel: Panel) -> tuple[dict[str, Figure], list[str]]:
+    """A specimen of each ratio, with its formula if any cell has one, and each analysis's name."""
+    ratios: dict[str, Figure] = {}
+    analyses: dict[str, None] = {}
+    for cell in panel.outlines():
         for name, figure in cell.ratios.items():
-            if name not in found or (figure.formula and not found[name].formula):
-                found[name] = figure
-    return found
+            if name not in ratios or (figure.formula and not ratios[name].formula):
+                ratios[name] = figure
+        analyses |= dict.fromkeys([*["fundamental"] * bool(cell.fundamental), *cell.perspectives])
+    return ratios, list(analyses)
 
 
 def absences(cell: Cell) -> dict[str, list[str]]:
@@ -72,11 +85,12 @@ def absences(cell: Cell) -> dict[str, list[str]]:
 
 
 def panel_columns(panel: Panel) -> list[Column]:
+    ratios, analyses = _found_in(panel)
     columns = [
         *_FILING_COLUMNS,
         *map(_metric_column, METRICS),
-        *(_ratio_column(name, figure) for name, figure in ratios_in(panel).items()),
-        *_verdict_columns(panel),
+        *(_ratio_column(name, figure) for name, figure in ratios.items()),
+        *_verdict_columns(analyses),
         *_score_columns(panel),
         Column("absent", "Why figures are absent", "text", "Gaps", _ABSENT, _absent),
     ]
@@ -227,7 +241,7 @@ def _ratio_column(name: str, specimen: Figure) -> Column:
     return Column(name, specimen.label, specimen.unit, "Ratios", meaning, value)
 
 
-def _verdict_columns(panel: Panel) -> Iterator[Column]:
+def _verdict_columns(analyses: Sequence[str]) -> Iterator[Column]:
     def pair(name: str, title: str, pick: Callable[[Cell], Analysis | None]) -> Iterable[Column]:
         def verdict(cell: Cell) -> Value:
             return found.verdict if (found := pick(cell)) else None
@@ -252,10 +266,11 @@ def _verdict_columns(panel: Panel) -> Iterator[Column]:
     def lens(name: str) -> Callable[[Cell], Analysis | None]:
         return lambda cell: cell.perspectives.get(name)
 
-    if any(cell.fundamental for cell in panel.cells):
+    if "fundamental" in analyses:
         yield from pair("fundamental", "Fundamental", lambda cell: cell.fundamental)
-    for name in dict.fromkeys(name for cell in panel.cells for name in cell.perspectives):
-        yield from pair(name, name.capitalize(), lens(name))
+    for name in analyses:
+        if name != "fundamental":
+            yield from pair(name, name.capitalize(), lens(name))
 
 
 def _score_columns(panel: Panel) -> Iterator[Column]:

@@ -31,7 +31,7 @@ def cell_checks(cell: Cell) -> list[dg.AssetCheckEvaluation]:
 
 
 def panel_coverage(panel: Panel) -> dg.AssetCheckEvaluation:
-    counts = Counter(cell.status for cell in panel.cells)
+    counts = Counter(mark.status for mark in panel.marks)
     detail = f"{counts['ok']} ok, {counts['missing']} missing, {counts['failed']} failed."
     return _outcome(PANEL_COVERAGE, 0 < counts["ok"] == len(panel.cells), detail, None)
 

@@ -1,11 +1,12 @@
 """What the partitions hold. Many runs made it, perhaps with other years or another analyst."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import dagster as dg
 
 from tieout.domain.base import content_hash
 from tieout.domain.panel import Cell, CompanySummary, Panel
+from tieout.domain.stored_cells import marks_of
 from tieout.research.ranking import ranked, stored_panel
 from tieout.store import Store
 
@@ -25,8 +26,8 @@ def grid_panel(store: Store) -> Panel:
     return panel.model_copy(update={"companies": ranked(companies), "analyst": analyst})
 
 
-def _if_current(company: CompanySummary, cells: list[Cell]) -> CompanySummary:
-    years = tuple(cell.year for cell in cells if cell.status == "ok")
+def _if_current(company: CompanySummary, cells: Sequence[Cell]) -> CompanySummary:
+    years = tuple(mark.year for mark in marks_of(cells) if mark.status == "ok")
     if company.status == "failed" or company.years == years:
         return company
     reason = (

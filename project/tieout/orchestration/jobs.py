@@ -14,7 +14,6 @@ from tieout.orchestration.partitions import add_tickers
 from tieout.orchestration.pipeline import carry_out
 from tieout.orchestration.resources import Site, workspace
 from tieout.orchestration.specs import ASSETS
-from tieout.research.ranking import assemble
 
 
 class AnalyzeConfig(dg.Config):
@@ -62,7 +61,7 @@ def research(
         workspace,
         order,
         selected,
-        lambda made: assemble(made, order, workspace.settings.model),
+        lambda made: made.panel(order, workspace.settings.model),
     )
     yield from workspace.cleanup.enter_context(closing(events))
 

@@ -10,13 +10,15 @@ import dagster as dg
 from tieout.domain.orders import Order
 from tieout.domain.panel import Cell, CompanySummary, Panel
 from tieout.domain.runs import Run, RunResult, RunStatus
+from tieout.domain.stored_cells import Mark
 from tieout.orchestration import specs
 from tieout.orchestration.grid import MODEL_TAG
 from tieout.orchestration.recording import Event, Recorder
 from tieout.orchestration.resources import Site
 from tieout.reports.saving import save_exports
+from tieout.research.ranking import Gathered
 from tieout.research.researcher import Researcher
-from tieout.system.tasks import stream
+from tieout.system.tasks import stream_lots
 
 Made = Cell | CompanySummary
 FAILURES_SHOWN = 20
@@ -27,7 +29,7 @@ def carry_out(
     site: Site,
     order: Order,
     selected: Collection[dg.AssetKey],
-    panel_of: Callable[[list[Made]], Panel],
+    panel_of: Callable[[Gathered], Panel],
 ) -> Generator[Event, None, None]:
     """Good cells flow on to the exports, and only then do the failed ones fail the run."""
     store = site.store
@@ -38,25 +40,28 @@ def carry_out(
         context.instance.add_run_tags(run.run_id, {MODEL_TAG: site.settings.model})
     researcher = Researcher(site.settings, store, budget_id, order.size)
     recorder = Recorder(context, store, selected)
-    made: list[Made] = []
+    made = Gathered(store)
     status: RunStatus = "failed"
     # While the claim stands, others can tell that this run is alive.
     store.claims.take(run.run_id)
     store.runs.save(run)
     try:
-        with closing(stream(partial(researcher.run, order))) as results:
-            for one in results:
-                made.append(one)
-                store.runs.note_for(run.run_id, one, in_grid=_is_selected(one, selected))
-                if site.on_progress:
-                    site.on_progress(one)
-                yield from recorder.cell(one) if isinstance(one, Cell) else recorder.company(one)
+        with closing(stream_lots(partial(researcher.run, order))) as lots:
+            for lot in lots:
+                store.runs.note_all(run.run_id, [(one, _is_selected(one, selected)) for one in lot])
+                for one in lot:
+                    made.add(one)
+                    if site.on_progress:
+                        site.on_progress(one)
+                    record = recorder.cell(one) if isinstance(one, Cell) else recorder.company(one)
+                    yield from record
         panel = panel_of(made)
         yield from recorder.aggregates(panel, researcher.usage)
         exports = save_exports(panel, order.formats, order.out or site.settings.home / "exports")
         run = run.model_copy(update={"exports": tuple(exports)})
         yield from recorder.exports(exports)
-        failures = [one for one in made if one.status == "failed"]
+        results: list[Mark | CompanySummary] = [*made.marks, *made.companies]
+        failures = [one for one in results if one.status == "failed"]
         status = (
             "completed" if not failures else "stopped" if researcher.budget_reached else "failed"
         )
@@ -78,7 +83,7 @@ def carry_out(
     if failures:
         reasons = {_name(one): one.reason for one in failures[:FAILURES_SHOWN]}
         raise dg.Failure(
-            f"{len(failures)} of {len(made)} results failed. {failures[0].reason}",
+            f"{len(failures)} of {len(results)} results failed. {failures[0].reason}",
             metadata=reasons,
             allow_retries=False,
         )
@@ -90,5 +95,5 @@ def _is_selected(made: Made, selected: Collection[dg.AssetKey]) -> bool:
     return any(spec.key in selected for spec in assets)
 
 
-def _name(made: Made) -> str:
-    return f"{made.ticker} {made.year}" if isinstance(made, Cell) else made.ticker
+def _name(made: Mark | CompanySummary) -> str:
+    return f"{made.ticker} {made.year}" if isinstance(made, Mark) else made.ticker

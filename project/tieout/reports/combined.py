@@ -6,9 +6,9 @@ from typing import Any
 from tieout.domain.analyses import Analysis
 from tieout.domain.facts import Figure
 from tieout.domain.panel import Cell, Combined, Comparison, Panel, Standing
+from tieout.domain.stored_cells import marks_of
 from tieout.domain.table import by_rank, ranking_columns
 from tieout.reports.tables import PlainTable, table_of
-from tieout.reports.wording import latest_read
 
 
 def side_tables(panel: Panel) -> list[PlainTable]:
@@ -38,8 +38,8 @@ def columns_of(comparison: Comparison) -> list[Figure]:
 
 def currency_of(group: Combined, cells: Sequence[Cell]) -> str | None:
     """Of the figures in its analyses, which are its year's or the latest, among its company's."""
-    latest = latest_read([cell for cell in cells if group.year in (None, cell.year)])
-    return latest.currency if latest else None
+    read = [one for one in marks_of(cells) if one.document and group.year in (None, one.year)]
+    return read[-1].currency if read else None
 
 
 def _line(line: Standing, comparison: Comparison) -> dict[str, Any]:

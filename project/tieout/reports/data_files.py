@@ -3,36 +3,37 @@
 import csv
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 
 from tieout.domain.panel import Panel
-from tieout.domain.table import Value, panel_columns, panel_frame
+from tieout.domain.table import Value, panel_columns, panel_frames
 
 # What makes a spreadsheet take a CSV field for a formula.
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_json(panel: Panel, path: Path) -> None:
-    """The text of `Panel.model_dump_json`, made a cell at a time so that memory stays flat."""
-    lists = {"cells": panel.cells, "companies": panel.companies}
-    scalars = Panel.model_fields.keys() - lists.keys() | {"shape"}
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(panel.model_dump_json(include=scalars).removesuffix("}"))
-        for name, members in lists.items():
-            file.write(f',"{name}":[')
-            for number, member in enumerate(members):
-                file.write(f"{',' if number else ''}\n{member.model_dump_json()}")
-            file.write("]")
-        file.write("}\n")
+    """Only the panel, also where it is part of a run's result."""
+    alone = Panel(**{name: getattr(panel, name) for name in Panel.model_fields})
+    with path.open("wb") as file:
+        file.writelines(alone.json_pieces(b"\n"))
 
 
 def write_parquet(panel: Panel, path: Path) -> None:
-    panel_frame(panel).to_parquet(path, index=False, compression="zstd")
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+
+    parts = (pa.Table.from_pandas(one, preserve_index=False) for one in panel_frames(panel))
+    first = next(parts)
+    with ParquetWriter(path, first.schema, compression="zstd") as writer:
+        for part in chain([first], parts):
+            writer.write_table(part)
 
 
 def write_csv(panel: Panel, path: Path) -> None:
     columns = panel_columns(panel)
-    rows = ([column.of(cell) for column in columns] for cell in panel.cells)
+    rows = ([column.of(cell) for column in columns] for cell in panel.outlines())
     write_rows(path, [column.name for column in columns], rows)
 
 

@@ -23,20 +23,25 @@ class Gap(NamedTuple):
     reason: str
 
 
-def gaps_of(panel: Panel) -> list[Gap]:
+def gaps_of(panel: Panel) -> Iterator[Gap]:
     """The serious ones first."""
+    yield from serious_gaps(panel)
+    yield from (gap for gap in _gaps(panel) if gap.kind not in SERIOUS)
+
+
+def serious_gaps(panel: Panel) -> Iterator[Gap]:
+    return (gap for gap in _gaps(panel) if gap.kind in SERIOUS)
+
+
+def _gaps(panel: Panel) -> Iterator[Gap]:
     is_ranked = panel.is_ranked
-    gaps = [Gap(c.ticker, c.year, *gap) for c in panel.cells for gap in _of_cell(c)]
-    gaps += [
-        Gap(c.ticker, None, *gap) for c in panel.companies for gap in _of_company(c, is_ranked)
-    ]
-    gaps += [
-        Gap(group.ticker or "All", group.year, *gap)
-        for group in panel.combined
-        for analysis in group.analyses.values()
-        for gap in _withheld(analysis)
-    ]
-    return sorted(gaps, key=lambda gap: gap.kind not in SERIOUS)
+    for cell in panel.outlines():
+        yield from (Gap(cell.ticker, cell.year, *gap) for gap in _of_cell(cell))
+    for company in panel.companies:
+        yield from (Gap(company.ticker, None, *gap) for gap in _of_company(company, is_ranked))
+    for group in panel.combined:
+        for analysis in group.analyses.values():
+            yield from (Gap(group.ticker or "All", group.year, *gap) for gap in _withheld(analysis))
 
 
 def _of_cell(cell: Cell) -> Iterator[tuple[str, str, str]]:

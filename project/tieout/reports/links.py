@@ -1,7 +1,7 @@
 """Addresses that open a filing at a number or a quote."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
@@ -10,6 +10,7 @@ from tieout.domain.documents import Evidence
 from tieout.domain.facts import XbrlElement
 from tieout.domain.filings import Filing
 from tieout.domain.panel import Cell
+from tieout.domain.stored_cells import marks_of
 
 ANCHOR_WORDS = 8  # enough to be the first match in a filing, and short enough for Excel
 LONGEST_FRAGMENT = 255  # Excel's limit
@@ -49,12 +50,22 @@ def text_fragment(text: str) -> str | None:
 class Citations:
     """Finds the filing behind each quote among some cells."""
 
-    def __init__(self, cells: Iterable[Cell]) -> None:
-        self._cells = {cell.document: cell for cell in cells}
-        self._is_several = len({cell.ticker for cell in self._cells.values()}) > 1
+    def __init__(self, cells: Sequence[Cell]) -> None:
+        marks = marks_of(cells)
+        self._places = {mark.document: place for place, mark in enumerate(marks)}
+        self._is_several = len({marks[place].ticker for place in self._places.values()}) > 1
+        self._cells = cells
+        self._read: dict[int, Cell] = {}
+
+    def _cell(self, document: str) -> Cell | None:
+        if (place := self._places.get(document)) is None:
+            return None
+        if place not in self._read:
+            self._read[place] = self._cells[place]
+        return self._read[place]
 
     def link(self, evidence: Evidence) -> Link:
-        cell = self._cells.get(evidence.source.document)
+        cell = self._cell(evidence.source.document)
         if cell is None or cell.filing is None:
             return quote_link(evidence, None, "Filing")
         name = f"{cell.ticker} " * self._is_several + f"FY{cell.year} {cell.filing.form}"

@@ -39,7 +39,7 @@ def save_exports(
 
 
 def _name(panel: Panel) -> str:
-    tickers, years = list(panel.by_ticker()), sorted({cell.year for cell in panel.cells})
+    tickers, years = list(panel.by_ticker()), sorted({mark.year for mark in panel.marks})
     who = (
         "-".join(tickers)
         if 0 < len(tickers) <= MOST_TICKERS_IN_A_NAME

@@ -1,11 +1,13 @@
 """Phrases that the workbook and the note share."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from tieout.domain.analyses import BUILT_IN, Answer
 from tieout.domain.facts import Figure
 from tieout.domain.formatting import format_figure
 from tieout.domain.panel import Cell, Panel
+from tieout.domain.stored_cells import marks_of, picked
 
 MOST_TICKERS_IN_A_TITLE = 6
 
@@ -66,10 +68,7 @@ def analyst_note(panel: Panel) -> str:
 
 
 def coverage(panel: Panel) -> str:
-    counts = {
-        status: sum(cell.status == status for cell in panel.cells)
-        for status in ("ok", "missing", "failed")
-    }
+    counts = Counter[str](mark.status for mark in panel.marks)
     gaps = [f"{counts[status]:,} {status}" for status in ("missing", "failed") if counts[status]]
     return ", ".join([f"{counts['ok']:,} of {counted(len(panel.cells), 'filing')} analyzed", *gaps])
 
@@ -94,12 +93,18 @@ def answer_text(answer: Answer) -> str:
 
 def latest_read(cells: Sequence[Cell]) -> Cell | None:
     """A company's last cell that has a filing's contents."""
-    return next((cell for cell in reversed(cells) if cell.document), None)
+    return next(iter(each_latest_read(cells)), None)
+
+
+def each_latest_read(cells: Sequence[Cell]) -> Sequence[Cell]:
+    """The `latest_read` of every company that has one."""
+    latest = {mark.ticker: place for place, mark in enumerate(marks_of(cells)) if mark.document}
+    return picked(cells, latest.values())
 
 
 def summary_currency(cells: Sequence[Cell]) -> str | None:
     """The currency of figures that span a company's years, unless it changed between them."""
-    currencies = {cell.currency for cell in cells if cell.currency}
+    currencies = {mark.currency for mark in marks_of(cells) if mark.currency}
     return currencies.pop() if len(currencies) == 1 else None
 
 

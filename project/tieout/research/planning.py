@@ -6,14 +6,13 @@ from functools import partial
 
 from tieout.domain.errors import BadInput, Failed, Missing
 from tieout.domain.orders import Order
-from tieout.domain.panel import Cell, CompanySummary
 from tieout.domain.runs import Estimate, Usage
 from tieout.filings.edgar.client import NO_IDENTITY, EdgarClient
 from tieout.filings.edgar.directory import Directory
 from tieout.filings.finder import found_key
 from tieout.filings.library import Shelved
 from tieout.research.catalog import check_prompt_names
-from tieout.research.ranking import assemble
+from tieout.research.ranking import Gathered
 from tieout.research.researcher import Emit, Researcher
 from tieout.settings import Settings
 from tieout.store import Store
@@ -69,13 +68,13 @@ def estimate(settings: Settings, store: Store, order: Order, on_progress: Emit |
     if not settings.model and not order.last:
         return Estimate(shape=(len(order.tickers), len(order.years)), estimate=Usage())
     researcher = Researcher(settings, store, "dry-run", order.size, dry_run=True)
-    made: list[Cell | CompanySummary] = []
+    made = Gathered(store)
     for one in stream(partial(researcher.run, order)):
-        made.append(one)
+        made.add(one)
         if on_progress:
             on_progress(one)
-    if failed := [one for one in made if isinstance(one, Cell) and one.status == "failed"]:
+    if failed := [one for one in made.marks if one.status == "failed"]:
         raise Failed(
             f"{len(failed)} filings could not be sized for the estimate. {failed[0].reason}"
         )
-    return Estimate(shape=assemble(made, order).shape, estimate=researcher.usage)
+    return Estimate(shape=made.panel(order).shape, estimate=researcher.usage)

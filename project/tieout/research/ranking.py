@@ -6,36 +6,66 @@ from collections.abc import Iterable, Sequence
 from tieout.domain.analyses import BUILT_IN
 from tieout.domain.orders import Order
 from tieout.domain.panel import Cell, CompanySummary, Panel
-from tieout.research.built_in import analyses_of
+from tieout.domain.stored_cells import Mark, StoredCells
+from tieout.research.outlines import CellReader
 from tieout.store import Store
 
+# A whole cell takes some 170 kB. A panel of more than these leaves its cells in the store.
+MOST_CELLS_HELD = 600
 
-def assemble(
-    made: Iterable[Cell | CompanySummary], order: Order, model: str | None = None
-) -> Panel:
-    """In the order's sequence of tickers. `model` names the analyst if it has answered nothing."""
-    place = {ticker: number for number, ticker in enumerate(order.tickers)}
-    made = sorted(made, key=lambda one: (place[one.ticker], getattr(one, "year", 0)))
-    cells = tuple(one for one in made if isinstance(one, Cell))
-    analysts = {one.analyst for cell in cells for one in analyses_of(cell).values()}
-    analysts |= {one.analyst for cell in cells for one in cell.answers.values()}
-    return Panel(
-        analyst=", ".join(sorted(analysts)) or (f"model:{model}" if model else BUILT_IN),
-        as_of=order.selection.as_of,
-        questions=order.questions,
-        cells=cells,
-        companies=ranked([one for one in made if isinstance(one, CompanySummary)]),
-    )
+
+class Gathered:
+    """A run's results as they come. Of a large run's cells it keeps only the marks."""
+
+    def __init__(self, store: Store) -> None:
+        self._reader = CellReader(store.results)
+        self._held: dict[Mark, Cell] = {}
+        self.marks: list[Mark] = []
+        self.companies: list[CompanySummary] = []
+
+    def add(self, made: Cell | CompanySummary) -> None:
+        if isinstance(made, CompanySummary):
+            self.companies.append(made)
+            return
+        self.marks.append(Mark.of(made))
+        if len(self.marks) <= MOST_CELLS_HELD:
+            self._held[self.marks[-1]] = made
+        else:
+            self._held.clear()
+
+    def panel(self, order: Order, model: str | None = None) -> Panel:
+        """In the order's sequence of tickers. `model` names the analyst if it answered nothing."""
+        place = {ticker: number for number, ticker in enumerate(order.tickers)}
+        marks = sorted(self.marks, key=lambda one: (place[one.ticker], one.year))
+        is_held = len(marks) <= MOST_CELLS_HELD
+        return Panel(
+            analyst=_analysts(marks) or (f"model:{model}" if model else BUILT_IN),
+            as_of=order.selection.as_of,
+            questions=order.questions,
+            cells=[self._held[one] for one in marks]
+            if is_held
+            else StoredCells(marks, self._reader),
+            companies=ranked(sorted(self.companies, key=lambda one: place[one.ticker])),
+        )
 
 
 def stored_panel(store: Store) -> Panel:
     """The latest result for every partition."""
-    rows = store.runs.grid()
-    made = [
-        store.results.load(key, Cell) if year else store.results.load(key, CompanySummary)
-        for _, year, key in rows
-    ]
-    return assemble(made, Order(tickers=tuple(dict.fromkeys(ticker for ticker, _, _ in rows))))
+    rows, reader = store.runs.grid(), CellReader(store.results)
+    ids = [key for _, year, key in rows if year]
+    marks = list(map(Mark.of, reader.outlines(ids)))
+    summaries = store.results.load_json([key for _, year, key in rows if not year])
+    cells = StoredCells(marks, reader)
+    return Panel(
+        analyst=_analysts(marks) or BUILT_IN,
+        cells=tuple(cells) if len(cells) <= MOST_CELLS_HELD else cells,
+        companies=ranked(list(map(CompanySummary.model_validate_json, summaries))),
+    )
+
+
+def _analysts(marks: Iterable[Mark]) -> str:
+    named = {mark.analysts for mark in marks if mark.analysts}
+    return ", ".join(sorted({name for names in named for name in names.split(", ")}))
 
 
 def ranked(companies: Sequence[CompanySummary]) -> tuple[CompanySummary, ...]:

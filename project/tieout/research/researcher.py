@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
 from datetime import date
@@ -29,7 +28,7 @@ from tieout.research.prompts import passages_about
 from tieout.research.studies import Studies
 from tieout.settings import Settings
 from tieout.store import Store
-from tieout.system.tasks import together
+from tieout.system.tasks import consumer_keeps_up, each, together
 from tieout.system.workers import Workers
 
 if TYPE_CHECKING:
@@ -46,6 +45,8 @@ Emit = Callable[[Cell | CompanySummary], None]
 
 # Bounds the prompts held in memory while a provider is the bottleneck.
 CELLS_AT_ONCE = 400
+# A batch takes hours, so it is worth gathering as much as memory allows.
+CELLS_IN_A_BATCH = 2_500
 
 
 class Researcher:
@@ -60,8 +61,8 @@ class Researcher:
         self._edgar = EdgarClient(settings)
         self._workers = Workers(cells)
         self._studies = Studies(self._edgar, store, self._workers)
-        # A batch is worth gathering whole.
-        self._room = asyncio.Semaphore(sys.maxsize if settings.batch else CELLS_AT_ONCE)
+        self._at_once = CELLS_IN_A_BATCH if settings.batch else CELLS_AT_ONCE
+        self._room = asyncio.Semaphore(self._at_once)
         self._model = None
         if settings.model:
             from tieout.research.model.analyst import ModelAnalyst
@@ -100,7 +101,10 @@ class Researcher:
 
     async def fill(self, order: Order, emit: Emit) -> None:
         """Emits each cell and summary as it is finished. A fault makes a gap with its reason."""
-        await together(self._company(ticker, order, emit) for ticker in order.tickers)
+        # Twice as many as fill the room, which then stays full while some are being summed up.
+        count = len(order.tickers)
+        companies = min(count, 1 + 2 * self._at_once * count // max(order.size, 1))
+        await each(lambda ticker: self._company(ticker, order, emit), order.tickers, companies)
 
     async def write(self, task: "Task") -> "Written | None":
         """The model's checked claims. A dry run adds the call to its estimate, and gives None."""
@@ -130,6 +134,7 @@ class Researcher:
     async def _company(self, ticker: str, order: Order, emit: Emit) -> None:
         async def fill(year: int) -> Filled:
             async with self._room:
+                await consumer_keeps_up()
                 cell, own = await self._cell(ticker, year, order)
             emit(cell)
             return cell, own

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -31,6 +31,7 @@ from tieout.store.database import metadata
 Result = TypeVar("Result", bound=BaseModel)
 
 CLAIM_POLL_SECONDS = 0.25
+KEYS_A_QUERY = 100
 
 results = Table(
     "results",
@@ -42,6 +43,9 @@ results = Table(
     Column("value", LargeBinary, nullable=False),  # JSON, compressed with zstd
 )
 _VALUE = select(results.c.value).where(results.c.key == bindparam("key"))
+_VALUES = select(results.c.key, results.c.value).where(
+    results.c.key.in_(bindparam("keys", expanding=True))
+)
 
 
 class Results:
@@ -83,21 +87,44 @@ class Results:
     def load(self, key: str, kind: type[Result]) -> Result:
         """A result that another one names."""
         if (result := self.get(key, kind)) is None:
-            raise Failed(f"The store has lost the result {key}. Restore it from a backup.")
+            raise _lost(key)
         return result
+
+    def get_many(self, keys: Sequence[str], kind: type[Result]) -> dict[str, Result]:
+        """Those that are stored."""
+        return {key: kind.model_validate_json(text) for key, text in self._json(keys) if text}
+
+    def load_json(self, keys: Sequence[str]) -> Iterator[bytes]:
+        """Results that others name, in turn and as they are stored."""
+        for key, text in self._json(keys):
+            if text is None:
+                raise _lost(key)
+            yield text
+
+    def _json(self, keys: Sequence[str]) -> Iterator[tuple[str, bytes | None]]:
+        for start in range(0, len(keys), KEYS_A_QUERY):
+            some = keys[start : start + KEYS_A_QUERY]
+            with self._engine.connect() as connection:
+                found = {row.key: row.value for row in connection.execute(_VALUES, {"keys": some})}
+            for key in some:
+                yield key, zstandard.decompress(found[key]) if key in found else None
 
     def put(self, key: str, result: Result, *, paid: bool = False) -> Result:
         """Stores a result. The first one stored under a key stands."""
-        row = {
-            "key": key,
-            "kind": type(result).__name__,
-            "paid": paid,
-            "created_at": time.time(),
-            "value": zstandard.compress(result.model_dump_json().encode()),
-        }
         with suppress(IntegrityError), self._engine.begin() as connection:
-            connection.execute(insert(results), row)
+            connection.execute(insert(results), _row(key, result, paid))
         return result
+
+    def put_many(self, made: Mapping[str, BaseModel]) -> None:
+        """Free results, in one statement unless another process has stored some meanwhile."""
+        if not made:
+            return
+        try:
+            with self._engine.begin() as connection:
+                connection.execute(insert(results), [_row(*one, False) for one in made.items()])
+        except IntegrityError:
+            for key, result in made.items():
+                self.put(key, result)
 
     def forget(self, key: str) -> None:
         with self._engine.begin() as connection:
@@ -111,3 +138,17 @@ class Results:
             with suppress(ValidationError):  # an earlier release's, which nothing asks for now
                 if (found := self.get(key, kind)) and is_void(found):
                     self.forget(key)
+
+
+def _row(key: str, result: BaseModel, paid: bool) -> dict[str, object]:
+    return {
+        "key": key,
+        "kind": type(result).__name__,
+        "paid": paid,
+        "created_at": time.time(),
+        "value": zstandard.compress(result.model_dump_json().encode()),
+    }
+
+
+def _lost(key: str) -> Failed:
+    return Failed(f"The store has lost the result {key}. Restore it from a backup.")

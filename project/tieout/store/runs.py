@@ -65,15 +65,22 @@ class Runs:
 
     def note_for(self, run_id: str, made: Cell | CompanySummary, *, in_grid: bool = False) -> None:
         """For any run, a workflow's too. `in_grid` makes it the latest of its partition."""
-        row = {
-            "run_id": run_id,
-            "ticker": made.ticker,
-            "year": made.year if isinstance(made, Cell) else None,
-            "key": made.id,
-            "in_grid": in_grid,
-        }
+        self.note_all(run_id, [(made, in_grid)])
+
+    def note_all(self, run_id: str, results: Sequence[tuple[Cell | CompanySummary, bool]]) -> None:
+        """As `note_for`, for one or more results, each with its `in_grid`."""
+        rows = [
+            {
+                "run_id": run_id,
+                "ticker": made.ticker,
+                "year": made.year if isinstance(made, Cell) else None,
+                "key": made.id,
+                "in_grid": in_grid,
+            }
+            for made, in_grid in results
+        ]
         with self._engine.begin() as connection:
-            connection.execute(insert(run_results), row)
+            connection.execute(insert(run_results), rows)
 
     def grid(self, tickers: Sequence[str] | None = None) -> list[tuple[str, int | None, str]]:
         """The ticker, year and key of the latest result for each partition."""

@@ -5,10 +5,15 @@ import queue
 import threading
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Hashable, Iterable
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import closing, suppress
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+CALLS_REMEMBERED = 1024
+MOST_BACKLOG = 100  # values that a stream has emitted and its consumer has not taken
+_backlog: ContextVar[Callable[[], int]] = ContextVar("backlog", default=int)
 
 
 async def together(work: Iterable[Awaitable[T]]) -> list[T]:
@@ -22,31 +27,68 @@ async def together(work: Iterable[Awaitable[T]]) -> list[T]:
     return values
 
 
+async def each(
+    function: Callable[[T], Awaitable[object]], items: Iterable[T], at_once: int
+) -> None:
+    """Takes up the items in turn, so that a long list of them needs no more tasks than a short."""
+    waiting = iter(items)
+
+    async def work() -> None:
+        for item in waiting:
+            await function(item)
+
+    await together(work() for _ in range(at_once))
+
+
 class Once:
-    """Runs each call once, and gives its value or its error to all who make it."""
+    """Runs each call once, and gives its value or its error to all who make it.
+
+    It forgets a finished call that nobody has made for long, so that it does not grow with a run.
+    """
 
     def __init__(self) -> None:
         self._tasks: dict[Hashable, asyncio.Task[Any]] = {}
 
     async def __call__(self, function: Callable[..., Coroutine[Any, Any, T]], *args: Hashable) -> T:
         key = function, args
-        if key not in self._tasks:
-            self._tasks[key] = asyncio.create_task(function(*args))
-        value: T = await asyncio.shield(self._tasks[key])
+        task = self._tasks.pop(key, None) or asyncio.create_task(function(*args))
+        self._tasks[key] = task  # last, as the one most lately wanted
+        while len(self._tasks) > CALLS_REMEMBERED:
+            if not self._tasks[oldest := next(iter(self._tasks))].done():
+                break
+            del self._tasks[oldest]
+        value: T = await asyncio.shield(task)
         return value
 
 
-def stream(produce: Callable[[Callable[[T], None]], Awaitable[object]]) -> Generator[T, None, None]:
+Produce = Callable[[Callable[[T], None]], Awaitable[object]]
+
+
+def stream(produce: Produce[T]) -> Generator[T, None, None]:
     """Runs `produce` on a loop of its own, and yields what it emits. Closing this cancels it.
 
     The loop has its own thread, so a slow consumer holds up no request, and a caller that already
     runs a loop, as a notebook does, can use this too.
     """
+    with closing(stream_lots(produce)) as lots:
+        for lot in lots:
+            yield from lot
+
+
+async def consumer_keeps_up() -> None:
+    """Waits, under `stream`, while emitted values are piling up."""
+    while _backlog.get()() >= MOST_BACKLOG:
+        await asyncio.sleep(0.05)
+
+
+def stream_lots(produce: Produce[T]) -> Generator[list[T], None, None]:
+    """As `stream`, with the values that are ready at one time in one list."""
     emitted: queue.SimpleQueue[tuple[T] | BaseException | None] = queue.SimpleQueue()
     loop = asyncio.new_event_loop()
     stop = asyncio.Event()
 
     async def until_stopped() -> None:
+        _backlog.set(emitted.qsize)
         work = asyncio.ensure_future(produce(lambda item: emitted.put((item,))))
         stopped = asyncio.ensure_future(stop.wait())
         await asyncio.wait([work, stopped], return_when=asyncio.FIRST_COMPLETED)
@@ -66,13 +108,22 @@ def stream(produce: Callable[[Callable[[T], None]], Awaitable[object]]) -> Gener
     try:
         while True:
             # With a timeout, so that Ctrl-C gets through on Windows too.
-            with suppress(queue.Empty):
+            try:
                 message = emitted.get(timeout=0.5)
-                if message is None:
-                    return
-                if isinstance(message, BaseException):
-                    raise message
-                yield message[0]
+            except queue.Empty:
+                continue
+            lot = []
+            while isinstance(message, tuple):
+                lot.append(message[0])
+                if emitted.empty():
+                    break
+                message = emitted.get()
+            if lot:
+                yield lot
+            if message is None:
+                return
+            if isinstance(message, BaseException):
+                raise message
     finally:
         with suppress(RuntimeError):  # the loop has ended
             loop.call_soon_threadsafe(stop.set)

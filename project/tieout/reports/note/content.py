@@ -5,10 +5,11 @@ from typing import Any
 
 from tieout.domain.formatting import NOT_AVAILABLE, format_figure
 from tieout.domain.panel import Cell, CompanySummary, Panel
+from tieout.domain.stored_cells import marks_of, outlines_of
 from tieout.domain.table import by_rank, ranking_columns
 from tieout.reports import wording
 from tieout.reports.combined import comparisons
-from tieout.reports.gaps import SERIOUS, gaps_of
+from tieout.reports.gaps import serious_gaps
 from tieout.reports.key_figures import key_rows
 from tieout.reports.links import Citations
 from tieout.reports.note.charts import charts_of, years_shown
@@ -26,15 +27,20 @@ def note_of(panel: Panel) -> Data:
     ranked, cells = by_rank(panel), panel.by_ticker()
     parts = [column for column in ranking_columns(panel) if column.group == "Parts"]
     # A workflow may analyse filings and sum up no company.
-    analysed = (t for t, row in cells.items() if any(c.fundamental or c.perspectives for c in row))
+    analysed = (
+        ticker
+        for ticker, row in cells.items()
+        if any(cell.fundamental or cell.perspectives for cell in outlines_of(row))
+    )
     paged = ranked or [_unsummarised(cells[ticker]) for ticker in analysed]
-    read = [company for company in paged if wording.latest_read(cells[company.ticker])]
+    read = [company for company in paged if wording.each_latest_read(cells[company.ticker])]
+    shown = {one.ticker: list(cells[one.ticker]) for one in read[:MOST_COMPANIES]}
     ranked = ranked if any(company.rank for company in ranked) else []
     further = [(group, one) for group in panel.combined for one in group.analyses.values()]
     averaged = [group for group in panel.combined if group.averages]
     everyone = Citations(panel.cells if further else ())
-    answers = [(cell, question) for question in panel.questions for cell in panel.cells]
-    gaps = [gap for gap in gaps_of(panel) if gap.kind in SERIOUS]
+    answers = [(n, question) for question in panel.questions for n in range(len(panel.cells))]
+    gaps = list(serious_gaps(panel))
     limits: dict[str, tuple[int, Sequence[object]]] = {
         "companies in the ranking": (MOST_RANKED, ranked),
         "companies, by rank, on pages of their own": (MOST_COMPANIES, read),
@@ -45,7 +51,7 @@ def note_of(panel: Panel) -> Data:
         "serious gaps": (MOST_ROWS, gaps),
     }
     scope = [
-        wording.span_of(cell.year for cell in panel.cells),
+        wording.span_of(mark.year for mark in panel.marks),
         wording.coverage(panel),
         f"Analyst: {wording.analyst_name(panel)}",
         panel.withheld and f"{wording.counted(panel.withheld, 'claim')} withheld",
@@ -72,13 +78,17 @@ def note_of(panel: Panel) -> Data:
             _standing(company) | {"parts": [part.of(company) for part in parts]}
             for company in ranked[:MOST_RANKED]
         ],
-        "latest": side_by_side([cells[one.ticker] for one in read[:MOST_COMPANIES]]),
-        "takeaways": [takeaway(one, cells[one.ticker]) for one in read[:MOST_TAKEAWAYS]],
-        "companies": [_company(one, cells[one.ticker]) for one in read[:MOST_COMPANIES]],
+        "latest": side_by_side(list(shown.values())),
+        "takeaways": [takeaway(one, list(cells[one.ticker])) for one in read[:MOST_TAKEAWAYS]],
+        "companies": [_company(one, shown[one.ticker]) for one in read[:MOST_COMPANIES]],
         "answers": [
             {"question": question.text, "rows": rows}
             for question in panel.questions
-            if (rows := [_answer(c, q.name) for c, q in answers[:MOST_ROWS] if q is question])
+            if (
+                rows := [
+                    _answer(panel.cells[n], q.name) for n, q in answers[:MOST_ROWS] if q is question
+                ]
+            )
         ],
         "gaps": [
             [f"{gap.ticker} {gap.year or ''}", gap.kind, f"{gap.what}: {gap.reason}"]
@@ -94,8 +104,8 @@ def note_of(panel: Panel) -> Data:
 
 
 def _unsummarised(cells: Sequence[Cell]) -> CompanySummary:
-    names = [cell.filing.company for cell in cells if cell.filing]
-    return CompanySummary(ticker=cells[0].ticker, name=names[-1], status="ok")
+    names = [cell.filing.company for cell in outlines_of(cells) if cell.filing]
+    return CompanySummary(ticker=marks_of(cells)[0].ticker, name=names[-1], status="ok")
 
 
 def _standing(company: CompanySummary) -> Data:

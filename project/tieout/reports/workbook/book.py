@@ -4,7 +4,7 @@ from itertools import chain
 from pathlib import Path
 
 from tieout.domain.panel import Panel
-from tieout.reports.wording import latest_read, title_of
+from tieout.reports.wording import each_latest_read, title_of
 from tieout.reports.workbook import findings, groups, notes, numbers
 from tieout.reports.workbook.sheet import Table
 from tieout.reports.workbook.writer import ZIP_EPOCH, write_tables
@@ -14,23 +14,25 @@ MOST_DETAILED_CELLS = 600
 
 
 def write_workbook(panel: Panel, path: Path) -> None:
-    detailed, year, abridged = list(panel.cells), numbers.YEAR, None
+    detailed, year, abridged = panel.cells, numbers.YEAR, None
     if len(detailed) > MOST_DETAILED_CELLS:
-        detailed = list(filter(None, map(latest_read, panel.by_ticker().values())))
+        detailed = each_latest_read(panel.cells)
         year = year._replace(label="Year (latest only)", width=9)
         abridged = (
             f"This panel has over {MOST_DETAILED_CELLS} company-years, so Fundamentals, Lenses, "
             "What changed and Sources hold only each company's latest filing. The JSON export has "
             "every year, as does a workbook of fewer companies."
         )
+    columns = numbers.sheet_columns(panel)
+    money = numbers.money_width(v for cell in panel.outlines() for v in cell.metrics.values())
     tables = [
         *groups.comparison_tables(panel),
         findings.combined(panel),
         groups.averages(panel),
         numbers.ranking(panel),
         findings.answers(panel),
-        numbers.company_years(panel),
-        numbers.trends(panel),
+        numbers.company_years(panel, columns, money),
+        numbers.trends(panel, money),
         findings.scores(panel),
         findings.fundamentals(detailed, year),
         findings.lenses(detailed, year),
@@ -39,11 +41,11 @@ def write_workbook(panel: Panel, path: Path) -> None:
         findings.restatements(panel.cells),
         numbers.sources(detailed, year),
         notes.gaps(panel),
-        notes.codebook(panel),
-        notes.definitions(panel),
+        notes.codebook(columns),
+        notes.definitions(columns),
     ]
     written = [table for table in map(_with_rows, tables) if table]
-    filed = max((cell.filing.filed for cell in panel.cells if cell.filing), default=ZIP_EPOCH)
+    filed = max((mark.filed for mark in panel.marks if mark.filed), default=ZIP_EPOCH)
     write_tables(path, [*written, notes.about(panel, written, abridged)], title_of(panel), filed)
 
 

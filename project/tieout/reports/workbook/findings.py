@@ -1,12 +1,13 @@
 """The sheets of prose: analyses, what changed and answers, each claim beside its quotes."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tieout.domain.analyses import Analysis, Finding
 from tieout.domain.documents import Evidence
 from tieout.domain.metrics import METRICS
 from tieout.domain.panel import Cell, Combined, Comparison, Panel
+from tieout.domain.stored_cells import marks_of, outlines_of, picked
 from tieout.domain.table import Value, answer_value, by_rank
 from tieout.reports.combined import currency_of
 from tieout.reports.links import Citations, element_link, quote_link
@@ -35,13 +36,17 @@ class Subject(NamedTuple):
 
 
 def fundamentals(cells: Sequence[Cell], year: Heading) -> Table:
-    subjects = [_of_cell(cell, cell.fundamental) for cell in cells if cell.fundamental]
+    def subjects() -> Iterator[Subject]:
+        return (_of_cell(cell, cell.fundamental) for cell in cells if cell.fundamental)
+
     about = "Each filing's business, growth, margins, returns, cash, debt, strengths and risks."
     return _analyses("Fundamentals", about, subjects, year)
 
 
 def lenses(cells: Sequence[Cell], year: Heading) -> Table:
-    subjects = [_of_cell(cell, lens) for cell in cells for lens in cell.perspectives.values()]
+    def subjects() -> Iterator[Subject]:
+        return (_of_cell(cell, lens) for cell in cells for lens in cell.perspectives.values())
+
     return _analyses("Lenses", "Each filing through each lens, with its verdict.", subjects, year)
 
 
@@ -65,14 +70,14 @@ def combined(panel: Panel) -> Table:
 
     def subject(group: Combined, analysis: Analysis) -> Subject:
         own = cells.get(group.ticker or "", [])
-        years = (cell.year for cell in own or panel.cells if cell.document)
+        years = (mark.year for mark in marks_of(own or panel.cells) if mark.document)
         when = group.year or span_of(years)
         currency = currency_of(group, own)
         return Subject(group.ticker or "All", when, analysis, currency, everyone)
 
     subjects = [subject(g, analysis) for g in panel.combined for analysis in g.analyses.values()]
     about = "What a workflow made of several filings together, or of a prompt."
-    return _analyses("Workflow analyses", about, subjects, Heading("Years", 15))
+    return _analyses("Workflow analyses", about, lambda: subjects, Heading("Years", 15))
 
 
 def risk_changes(cells: Sequence[Cell], year: Heading) -> Table:
@@ -143,12 +148,15 @@ def restatements(cells: Sequence[Cell]) -> Table:
         Heading("Source", 12, LINK),
     ]
     about = "Earlier figures that a filing prints differently from the one before it."
-    return Table("Restated", about, headings, (row for cell in cells for row in rows(cell)))
+    some = picked(cells, (n for n, mark in enumerate(marks_of(cells)) if mark.has_restatements))
+    return Table("Restated", about, headings, (row for cell in some for row in rows(cell)))
 
 
 def answers(panel: Panel) -> Table:
+    asked = panel.cells if panel.questions else ()
+
     def rows() -> Iterator[Row]:
-        for cell in panel.cells:
+        for cell in asked:
             for question in panel.questions:
                 start: list[Entry] = [cell.ticker, cell.year, question.text]
                 if answer := cell.answers.get(question.name):
@@ -163,6 +171,7 @@ def answers(panel: Panel) -> Table:
                 else:
                     yield [*start, None, _toned(cell.status), cell.reason]
 
+    quotes = (len(one.evidence) for cell in outlines_of(asked) for one in cell.answers.values())
     headings = [
         TICKER,
         YEAR,
@@ -170,7 +179,7 @@ def answers(panel: Panel) -> Table:
         Heading("Answer", 30, BOLD),
         Heading("Status", 20),
         Heading("Explanation", 56, PROSE),
-        *_quote_headings(a.evidence for cell in panel.cells for a in cell.answers.values()),
+        *_quote_headings(max(quotes, default=0)),
     ]
     return Table(
         "Answers", "Each answer with its reasoning and the filing's own words.", headings, rows()
@@ -186,22 +195,27 @@ def _across_years(
 ) -> Table:
     cells = panel.by_ticker()
     years = {company.ticker: span_of(company.years) for company in panel.companies}
-    subjects = [
-        Subject(
-            ticker,
-            years[ticker],
-            analysis,
-            summary_currency(cells[ticker]),
-            Citations(cells[ticker]),
-        )
-        for ticker, found in analyses.items()
-        for analysis in filter(None, found)
-    ]
+
+    def subjects() -> Iterator[Subject]:
+        for ticker, found in analyses.items():
+            own = cells.get(ticker, ())
+            currency, citations = summary_currency(own), Citations(own)
+            for analysis in filter(None, found):
+                yield Subject(ticker, years[ticker], analysis, currency, citations)
+
     return _analyses(title, about, subjects, Heading("Years", 15))
 
 
-def _analyses(title: str, about: str, subjects: Sequence[Subject], when: Heading) -> Table:
-    has_several = len({subject.analysis.title for subject in subjects}) > 1
+def _analyses(
+    title: str, about: str, subjects: Callable[[], Iterable[Subject]], when: Heading
+) -> Table:
+    """It goes through the subjects twice, so that they need not all be held."""
+    titles, most_quotes = set(), 0
+    for subject in subjects():
+        titles.add(subject.analysis.title)
+        for _, finding in _findings(subject.analysis):
+            most_quotes = max(most_quotes, len(finding.evidence))
+    has_several = len(titles) > 1
 
     def rows(subject: Subject) -> Iterator[Row]:
         analysis = subject.analysis
@@ -235,9 +249,9 @@ def _analyses(title: str, about: str, subjects: Sequence[Subject], when: Heading
         Heading("Stance", 12),
         Heading("Statement", 68, PROSE),
         Heading("Figures", 40, PROSE),
-        *_quote_headings(f.evidence for s in subjects for _, f in _findings(s.analysis)),
+        *_quote_headings(most_quotes),
     ]
-    return Table(title, about, headings, (row for subject in subjects for row in rows(subject)))
+    return Table(title, about, headings, (row for subject in subjects() for row in rows(subject)))
 
 
 def _findings(analysis: Analysis) -> Iterator[tuple[str, Finding]]:
@@ -246,10 +260,10 @@ def _findings(analysis: Analysis) -> Iterator[tuple[str, Finding]]:
     yield from (("Risk: ", finding) for finding in analysis.risks)
 
 
-def _quote_headings(evidence: Iterable[Sequence[Evidence]]) -> list[Heading]:
+def _quote_headings(most: int) -> list[Heading]:
     return [
         heading
-        for number in range(1, max(map(len, evidence), default=0) + 1)
+        for number in range(1, most + 1)
         for heading in (
             Heading(f"Quote {number}", 64, QUOTE, SLATE),
             Heading(f"Source {number}", 22, LINK, SLATE),

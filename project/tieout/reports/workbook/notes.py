@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from tieout.domain.panel import Panel
+from tieout.domain.table import Column
 from tieout.reports import wording
 from tieout.reports.gaps import SERIOUS, gaps_of
-from tieout.reports.workbook.numbers import TICKER, YEAR, sheet_columns
+from tieout.reports.workbook.numbers import TICKER, YEAR
 from tieout.reports.workbook.sheet import Heading, Row, Styled, Table
 from tieout.reports.workbook.styles import BOLD, PROSE, TONES
 
@@ -40,18 +41,18 @@ def gaps(panel: Panel) -> Table:
     return Table("Gaps", about, headings, rows)
 
 
-def codebook(panel: Panel) -> Table:
-    rows = ([c.name, c.kind, c.meaning] for c in sheet_columns(panel) if c.group == "Answers")
+def codebook(columns: Sequence[Column]) -> Table:
+    rows = ([c.name, c.kind, c.meaning] for c in columns if c.group == "Answers")
     headings = [Heading("Column", 32, BOLD), Heading("Type", 10), Heading("Meaning", 110, PROSE)]
     return Table(
         "Codebook", "The question behind each column of answers.", headings, rows, 1, False
     )
 
 
-def definitions(panel: Panel) -> Table:
+def definitions(columns: Sequence[Column]) -> Table:
     rows = (
         [c.label, c.name, c.group, UNITS.get(c.kind, c.kind), c.meaning]
-        for c in sheet_columns(panel)
+        for c in columns
         if c.group != "Answers"
     )
     headings = [
@@ -68,7 +69,7 @@ def definitions(panel: Panel) -> Table:
 
 def about(panel: Panel, tables: Sequence[Table], abridged: str | None) -> Table:
     def rows() -> Iterator[Row]:
-        years = wording.span_of(cell.year for cell in panel.cells)
+        years = wording.span_of(mark.year for mark in panel.marks)
         yield ["Covers", f"{wording.title_of(panel)}, {years}: {wording.coverage(panel)}."]
         yield ["Analyst", wording.analyst_note(panel)]
         if panel.as_of:
@@ -77,7 +78,7 @@ def about(panel: Panel, tables: Sequence[Table], abridged: str | None) -> Table:
         if abridged:
             yield ["Abridged", abridged]
         yield ["Figures", wording.FIGURES]
-        if currencies := sorted({cell.currency for cell in panel.cells if cell.currency}):
+        if currencies := sorted({mark.currency for mark in panel.marks if mark.currency}):
             warning = ". Do not add or compare amounts across them." if currencies[1:] else ""
             yield ["Currencies", ", ".join(currencies) + warning]
         if panel.companies and panel.is_ranked:

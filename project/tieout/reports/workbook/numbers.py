@@ -1,15 +1,17 @@
 """The sheets of numbers: the ranking, the panel, the trends and the sources."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 from itertools import groupby
 
 from tieout.domain.facts import Fact, Figure
 from tieout.domain.metrics import METRICS
 from tieout.domain.panel import Cell, Panel
+from tieout.domain.stored_cells import outlines_of
 from tieout.domain.table import Column, by_rank, panel_columns, ranking_columns
 from tieout.reports.key_figures import HEADLINE_FIGURES, figure_of, key_rows
 from tieout.reports.links import element_link, filing_link
-from tieout.reports.wording import latest_read, period_of
+from tieout.reports.wording import each_latest_read, period_of
 from tieout.reports.workbook.sheet import Entry, Heading, Row, Styled, Table
 from tieout.reports.workbook.styles import (
     BOLD,
@@ -77,7 +79,7 @@ def ranking(panel: Panel) -> Table:
     def rows() -> Iterator[Row]:
         for company in by_rank(panel) if panel.is_ranked else ():
             figures: list[Entry] = [None] * (len(HEADLINE_FIGURES) + 1)
-            if latest := latest_read(cells.get(company.ticker, [])):
+            for latest in outlines_of(each_latest_read(cells.get(company.ticker, []))):
                 figures = [
                     filing_link(period_of(latest), latest.filing),
                     *(_figure(figure_of(latest, name), latest) for name in HEADLINE_FIGURES),
@@ -103,10 +105,12 @@ def sheet_columns(panel: Panel) -> list[Column]:
     shown = [c for c in panel_columns(panel) if c.name != "absent" and c.group != "Evidence"]
     # A panel with no bank in it needs no column for deposits.
     kept = ("Filing", "Answers")
-    shown = [c for c in shown if c.group in kept or any(c.of(x) is not None for x in panel.cells)]
+    empty = [c for c in shown if c.group not in kept]
+    for cell in panel.outlines():
+        empty = [c for c in empty if c.of(cell) is None]
     first = (*kept, "Company")
     return sorted(
-        shown,
+        (c for c in shown if c not in empty),
         key=lambda c: (
             c.name in PANEL_TRAILERS,
             first.index(c.group) if c.group in first else len(first),
@@ -114,9 +118,7 @@ def sheet_columns(panel: Panel) -> list[Column]:
     )
 
 
-def company_years(panel: Panel) -> Table:
-    columns = sheet_columns(panel)
-    money = _money_width(panel.cells)
+def company_years(panel: Panel, columns: Sequence[Column], money: int) -> Table:
     headings = [
         _heading(column, SLATE if band % 2 else NAVY, money)
         for band, (_, group) in enumerate(groupby(columns, lambda column: column.group))
@@ -133,16 +135,17 @@ def company_years(panel: Panel) -> Table:
             return Styled(value, style_for(column.kind, cell.currency))
         return Styled(value, TONES[cell.status]) if column.name == "status" else value
 
-    rows = ([entry(column, cell) for column in columns] for cell in panel.cells)
+    rows = ([entry(column, cell) for column in columns] for cell in panel.outlines())
     about = "One row a company and year, with each figure that any has. A blank is a gap."
     return Table("Panel", about, headings, rows)
 
 
-def trends(panel: Panel) -> Table:
-    years = sorted({cell.year for cell in panel.cells})
+def trends(panel: Panel, money: int) -> Table:
+    years = sorted({mark.year for mark in panel.marks})
 
     def rows() -> Iterator[Row]:
-        for ticker, cells in panel.by_ticker().items():
+        for ticker, row in panel.by_ticker().items():
+            cells = list(outlines_of(row))
             lines: list[tuple[str, list[Entry]]] = [
                 (specimen.label, list(map(_figure, figures, cells)))
                 for specimen, figures in key_rows(cells)
@@ -161,7 +164,7 @@ def trends(panel: Panel) -> Table:
                 by_year = {cell.year: entry for cell, entry in zip(cells, entries, strict=True)}
                 yield [ticker, label, *map(by_year.get, years)]
 
-    width = max(12, _money_width(panel.cells) - 4)
+    width = max(12, money - 4)
     headings = [
         Heading("Ticker", 9),
         Heading("Figure", 34),
@@ -171,7 +174,7 @@ def trends(panel: Panel) -> Table:
 
 
 def sources(cells: Sequence[Cell], year: Heading) -> Table:
-    money = _money_width(cells)
+    money = money_width(fact.value for cell in cells for fact in cell.facts)
     right = Style(align="right")
     earlier = [
         Heading("Earlier value", money, right, SLATE),
@@ -238,21 +241,20 @@ def _figure(figure: Figure | None, cell: Cell) -> Entry:
     return Styled(figure.value, style_for(figure.unit, cell.currency, millions))
 
 
-def _heading(column: Column, fill: str, money_width: int) -> Heading:
+def _heading(column: Column, fill: str, money: int) -> Heading:
     style = BOLD if column.name == "ticker" else style_for(column.kind)
     if column.kind == "number" and column.group == "Ratios":
         style = _DECIMALS
     if column.kind == "text":
         width = _TEXT_WIDTHS.get(column.name, 21)
     elif column.kind in ("money", "shares"):
-        width = money_width
+        width = money
     else:
         width = {"integer": 8, "link": 8, "date": 11}.get(column.kind, 13)
     return Heading(column.label, 11 if column.name == "cik" else width, style, fill)
 
 
-def _money_width(cells: Sequence[Cell]) -> int:
+def money_width(amounts: Iterable[Decimal]) -> int:
     """Wide enough for the longest amount, which Excel would otherwise show as ####."""
-    amounts = ((f.value for f in c.facts) if c.facts else c.metrics.values() for c in cells)
-    largest = max((abs(amount) for own in amounts for amount in own), default=0)
+    largest = max(map(abs, amounts), default=0)
     return max(14, len(f"-TWD {largest:,.0f}") - 1)

@@ -1,7 +1,7 @@
 """A sheet's rows, as XML in the file to which XlsxWriter streams them.
 
 XlsxWriter's own calls for each cell take several times as long as all else in an export. This
-leans on its `fh` and `ignore_write_string`, so its range of versions is narrow.
+leans on its `fh`, so its range of versions is narrow.
 """
 
 import math
@@ -11,27 +11,24 @@ from datetime import date
 from functools import lru_cache
 from html import escape
 from itertools import chain
-from typing import Any
 
-from xlsxwriter.url import Url  # type: ignore[import-untyped]
 from xlsxwriter.utility import xl_col_to_name  # type: ignore[import-untyped]
 
 from tieout.domain.table import Value
 from tieout.reports.links import Link
+from tieout.reports.workbook.hyperlinks import LinkedSheet
 from tieout.reports.workbook.sheet import LINE_HEIGHT, MOST_LINES, Row, Styled, Table, cell_text
 from tieout.reports.workbook.styles import LINK, TEXT, Style
 
-LONGEST_URL = 2_079  # Excel's limit
 DAY_ZERO = date(1899, 12, 30)
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def write_rows(sheet: Any, table: Table, formats: Mapping[Style, int]) -> int:
+def write_rows(sheet: LinkedSheet, table: Table, formats: Mapping[Style, int]) -> int:
     """Writes the header and the rows, and returns how many rows there were."""
     columns = [(xl_col_to_name(n), formats[h.style]) for n, h in enumerate(table.headings)]
     header: Row = [heading.header for heading in table.headings]
     widths = [int(h.width) if h.style.wrap else 0 for h in table.headings]
-    sheet.ignore_write_string = True  # so that write_url records the link alone
     for index, row in enumerate(chain([header], table.rows)):
         number, cells, lines = str(index + 1), [], 1
         for column, (entry, (letter, style)) in enumerate(zip(row, columns, strict=False)):
@@ -40,9 +37,8 @@ def write_rows(sheet: Any, table: Table, formats: Mapping[Style, int]) -> int:
             if isinstance(entry, Styled):
                 style, entry = formats[entry.style], entry.value
             elif isinstance(entry, Link):
-                if url := entry.url and _url(entry.url):
-                    sheet.write_url(index, column, url)
-                entry, style = entry.text, formats[LINK if url else TEXT]
+                is_linked = entry.url and sheet.add_link(letter + number, entry.url)
+                entry, style = entry.text, formats[LINK if is_linked else TEXT]
             if isinstance(entry, str):
                 if (width := widths[column]) and (len(entry) > width or "\n" in entry):
                     lines = max(lines, sum(len(p) // width + 1 for p in entry.split("\n")))
@@ -58,11 +54,6 @@ def write_rows(sheet: Any, table: Table, formats: Mapping[Style, int]) -> int:
     sheet.dim_rowmin, sheet.dim_rowmax = 0, index
     sheet.dim_colmin, sheet.dim_colmax = 0, len(columns) - 1
     return index
-
-
-@lru_cache(maxsize=1024)
-def _url(address: str) -> Any:
-    return Url(cell_text(address)) if len(address) <= LONGEST_URL else None
 
 
 @lru_cache(maxsize=1024)

@@ -9,6 +9,7 @@ from typing import IO, Any
 import xlsxwriter  # type: ignore[import-untyped]
 from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
+from tieout.reports.workbook.hyperlinks import LinkedSheet
 from tieout.reports.workbook.rows import write_rows
 from tieout.reports.workbook.sheet import (
     Table,
@@ -32,7 +33,7 @@ def write_tables(
         try:
             for table in tables:
                 for part in sheets_of(table):
-                    _write_sheet(book.add_worksheet(part.title), part, formats)
+                    _write_sheet(book.add_worksheet(part.title, LinkedSheet), part, formats)
         finally:
             try:
                 book.close()
