@@ -13,6 +13,7 @@ from tieout.api.filings import Filings
 from tieout.api.onepagers import OnePagers
 from tieout.api.research import Progress, Research
 from tieout.api.searching import Searching
+from tieout.api.warehouse import Querying
 from tieout.api.workflows import Workflows
 from tieout.domain.errors import BadInput
 from tieout.domain.onepagers import DemoResult
@@ -27,7 +28,9 @@ edgar_url = "{SAMPLE}"
 """
 
 
-class Workspace(Research, Filings, Callers, Workflows, Building, OnePagers, Deals, Searching):
+class Workspace(
+    Research, Filings, Callers, Workflows, Building, OnePagers, Deals, Searching, Querying
+):
     """A folder that holds settings, the store, exports and a Dagster instance.
 
     `home` is TIEOUT_HOME or ~/tieout by default, and is made on first use. Keyword arguments are

@@ -1,13 +1,11 @@
 """What the partitions hold. Many runs made it, perhaps with other years or another analyst."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import dagster as dg
 
-from tieout.domain.base import content_hash
 from tieout.domain.panel import Cell, CompanySummary, Panel
-from tieout.domain.stored_cells import marks_of
-from tieout.research.ranking import ranked, stored_panel
+from tieout.research.ranking import if_current, ranked, stored_panel
 from tieout.store import Store
 
 MODEL_TAG = "tieout/model"
@@ -20,27 +18,10 @@ def grid_panel(store: Store) -> Panel:
     """The latest result of every partition, less the summaries that rest on other years."""
     panel = stored_panel(store)
     rows = panel.by_ticker()
-    companies = [_if_current(one, rows.get(one.ticker, [])) for one in panel.companies]
+    companies = [if_current(one, rows.get(one.ticker, [])) for one in panel.companies]
     analysts = {one.analyst for company in companies for one in company.success_factors.values()}
     analyst = ", ".join(sorted(analysts.union(panel.analyst.split(", "))))
     return panel.model_copy(update={"companies": ranked(companies), "analyst": analyst})
-
-
-def _if_current(company: CompanySummary, cells: Sequence[Cell]) -> CompanySummary:
-    years = tuple(mark.year for mark in marks_of(cells) if mark.status == "ok")
-    if company.status == "failed" or company.years == years:
-        return company
-    reason = (
-        f"{company.ticker}'s latest summary does not rest on the years in this panel. "
-        "Repair any failed cells, then materialize its success_factors and scanner_scores."
-    )
-    return CompanySummary(
-        id=content_hash(reason),
-        ticker=company.ticker,
-        name=company.name,
-        status="missing",
-        reason=reason,
-    )
 
 
 def model_to_repair_with(

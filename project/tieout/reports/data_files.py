@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import chain
 from pathlib import Path
+from typing import TextIO
 
 from tieout.domain.panel import Panel
 from tieout.domain.table import Value, panel_columns, panel_frames
@@ -45,9 +46,13 @@ def write_codebook(panel: Panel, path: Path) -> None:
 def write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
     # Without the byte order mark, Excel reads UTF-8 as the machine's legacy code page.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(_field, header))
-        writer.writerows(map(_field, row) for row in rows)
+        write_rows_to(file, header, rows)
+
+
+def write_rows_to(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
+    writer = csv.writer(file)
+    writer.writerow(map(_field, header))
+    writer.writerows(map(_field, row) for row in rows)
 
 
 def _field(value: Value) -> Value:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import cast, get_args
 
 from tieout.domain.analyses import AnswerType, Question
+from tieout.domain.base import Frozen, content_hash
 from tieout.domain.errors import BadInput
 from tieout.search.terms import STOP_WORDS
 
@@ -14,6 +15,16 @@ TYPE_SPELLINGS = {"yesno": "yes_no", "bool": "yes_no", "boolean": "yes_no", "num
 
 _YES_NO = re.compile(r"(?i)(?:is|are|was|were|do|does|did|has|have|had|will|can)\b(?!.*\bor\b)")
 _NUMBER = re.compile(r"(?i)(?:how (?:many|much)|what (?:percent|percentage|share of))\b")
+
+
+class Asked(Frozen):
+    """What a workflow asked of a cell, whose answers have only the questions' names."""
+
+    questions: tuple[Question, ...]
+
+
+def asked_key(run_id: str, cell_id: str) -> str:
+    return content_hash("asked", run_id, cell_id)
 
 
 def make_question(

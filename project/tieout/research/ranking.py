@@ -4,9 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
 from tieout.domain.analyses import BUILT_IN
+from tieout.domain.base import content_hash
 from tieout.domain.orders import Order
 from tieout.domain.panel import Cell, CompanySummary, Panel
-from tieout.domain.stored_cells import Mark, StoredCells
+from tieout.domain.stored_cells import Mark, StoredCells, marks_of
 from tieout.research.outlines import CellReader
 from tieout.store import Store
 
@@ -66,6 +67,24 @@ def stored_panel(store: Store) -> Panel:
 def _analysts(marks: Iterable[Mark]) -> str:
     named = {mark.analysts for mark in marks if mark.analysts}
     return ", ".join(sorted({name for names in named for name in names.split(", ")}))
+
+
+def if_current(company: CompanySummary, cells: Sequence[Cell]) -> CompanySummary:
+    """The summary, or a gap if it rests on other years than these cells."""
+    years = tuple(mark.year for mark in marks_of(cells) if mark.status == "ok")
+    if company.status == "failed" or company.years == years:
+        return company
+    reason = (
+        f"{company.ticker}'s latest summary does not rest on the years in this panel. "
+        "Repair any failed cells, then materialize its success_factors and scanner_scores."
+    )
+    return CompanySummary(
+        id=content_hash(reason),
+        ticker=company.ticker,
+        name=company.name,
+        status="missing",
+        reason=reason,
+    )
 
 
 def ranked(companies: Sequence[CompanySummary]) -> tuple[CompanySummary, ...]:

@@ -9,6 +9,7 @@ from tieout.domain.base import digest
 from tieout.domain.errors import Failed
 from tieout.domain.orders import Order, Selection
 from tieout.domain.panel import Cell, CompanySummary
+from tieout.research.questions import Asked, asked_key
 from tieout.store import Store
 from tieout.system.tasks import together
 from tieout.workflows.context import StepContext
@@ -49,7 +50,10 @@ class Filler:
 
         def emit(made: Cell | CompanySummary) -> None:
             if not (self._context.dry_run or is_groundwork):
-                self._context.store.runs.note_for(self.researcher.run_id, made)
+                store, run_id = self._context.store, self.researcher.run_id
+                if order.questions:
+                    store.results.put(asked_key(run_id, made.id), Asked(questions=order.questions))
+                store.runs.note_for(run_id, made)
             if isinstance(made, kind):
                 take(made)
                 self.advance()

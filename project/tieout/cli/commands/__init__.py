@@ -9,6 +9,7 @@ HEADINGS = {
     "workspace": "Start here",
     "research": "Filings",
     "searching": "Search",
+    "warehouse": "Search",
     "workflows": "Workflows",
     "deals": "Portfolio",
     "onepagers": "Portfolio",

@@ -1,0 +1,1 @@
+select *, now() - built_at as age from {{ ref('stg_build') }}

@@ -1,0 +1,16 @@
+select
+    id as approval,
+    deal,
+    name as kpi,
+    unit,
+    value,
+    amount,
+    currency,
+    period,
+    period_start,
+    period_end,
+    if(state = 'approved' and expires_at <= now(), 'expired', state) as state,
+    approved_by,
+    approved_at,
+    expires_at
+from {{ source('store', 'approvals') }}

@@ -1,0 +1,5 @@
+select
+    built_at,
+    built_with,
+    fingerprint
+from {{ source('store', 'build') }}

@@ -1,0 +1,20 @@
+select
+    ticker,
+    year,
+    status,
+    reason,
+    company,
+    cik,
+    form,
+    accession,
+    filed,
+    period_start,
+    period_end,
+    currency,
+    industry,
+    url as filing_url,
+    failed_checks,
+    document,
+    id as cell_id,
+    figures
+from {{ source('store', 'cells') }}

@@ -1,0 +1,52 @@
+"""Running dbt on a draft of the warehouse. Importing this takes seconds, and needs the extra."""
+
+import json
+import sysconfig
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+from dagster_dbt import DagsterDbtTranslator, DbtCliResource
+from packaging.version import Version
+
+from tieout.orchestration.warehouse_specs import model_key, source_key
+from tieout.warehouse.fingerprint import DBT_PROJECT
+
+
+class Translator(DagsterDbtTranslator):
+    def get_asset_key(self, dbt_resource_props: Mapping[str, Any]) -> dg.AssetKey:
+        key_of = source_key if dbt_resource_props["resource_type"] == "source" else model_key
+        return key_of(dbt_resource_props["name"])
+
+
+class OfflineDbt(DbtCliResource):
+    @cached_property
+    def _cli_version(self) -> Version:
+        """In place of `dbt --version`, which asks a package index for newer releases."""
+        return Version(metadata.version("dbt-core"))
+
+    def _initialize_dbt_core_adapter(self, args: Sequence[str]) -> Any:
+        """None: it would load all of dbt here too, for metadata that nothing asks for."""
+
+
+def dbt_build(draft: Path, target: Path) -> list[dg.AssetMaterialization | dg.AssetCheckEvaluation]:
+    """`target` takes dbt's logs and its parse cache, so the project's folder is only read."""
+    dbt = OfflineDbt(
+        project_dir=str(DBT_PROJECT),
+        profiles_dir=str(DBT_PROJECT),
+        dbt_executable=str(Path(sysconfig.get_path("scripts"), "dbt")),
+    )
+    (target / "dbt.log").unlink(missing_ok=True)
+    arguments = ["build", "--vars", json.dumps({"warehouse": str(draft)})]
+    invocation = dbt.cli(arguments, target_path=target)
+    messages = list(invocation.stream_raw_events())
+    manifest, translator = invocation.get_artifact("manifest.json"), Translator()
+    return [
+        event
+        for message in messages
+        for event in message.to_default_asset_events(manifest, translator)
+        if isinstance(event, dg.AssetMaterialization | dg.AssetCheckEvaluation)
+    ]

@@ -1,0 +1,1 @@
+"""The DuckDB warehouse: the store as Parquet, loaded into one file under the dbt models."""

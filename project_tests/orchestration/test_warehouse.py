@@ -1,0 +1,103 @@
+"""The warehouse's assets, with real dbt and without it, and its sensor."""
+
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import dagster as dg
+import pytest
+
+from project_tests.warehouse.copies import contents, copy_of, public, put_cell, value
+from tieout import Workspace
+from tieout.definitions import defs
+from tieout.orchestration import warehouse, warehouse_assets, warehouse_specs
+from tieout.orchestration.instance import open_instance
+from tieout.orchestration.resources import Site
+from tieout.warehouse.fingerprint import DBT_PROJECT
+
+
+@pytest.fixture
+def workspace(demo, tmp_path):
+    """The demo, in which one fact is not the sum of its elements."""
+    workspace, cell = copy_of(demo[0], tmp_path / "home"), demo[1].cells[0]
+    wrong = replace(cell.facts[-1], sources=cell.facts[-1].sources * 2)
+    put_cell(workspace, cell, facts=(*cell.facts[:-1], wrong))
+    return workspace
+
+
+def refresh(workspace):
+    with open_instance(workspace.home) as instance:
+        result = defs.resolve_job_def("refresh_warehouse").execute_in_process(instance=instance)
+    made = {event.asset_key for event in result.get_asset_materialization_events()}
+    assert made == warehouse_assets.warehouse_assets.keys
+    checks = {one.check_name: one.passed for one in result.get_asset_check_evaluations()}
+    assert checks == {one.name: one.name != "elements_add_up" for one in warehouse_specs.CHECKS}
+
+
+def test_dbt_builds_the_same_file_and_graph_and_a_bad_fact_fails_its_check(workspace):
+    from dagster_dbt import dbt_assets
+
+    from tieout.orchestration.dbt import Translator
+
+    project = set(DBT_PROJECT.rglob("*"))
+    refresh(workspace)
+    assert set(DBT_PROJECT.rglob("*")) == project
+    assert value(workspace, "select built_with from build_info") == "dbt"  # so it is fresh too
+    by_dbt = contents(public(workspace))
+    assert [one.name for one in workspace.warehouse(rebuild=True).failed] == ["elements_add_up"]
+    assert contents(public(workspace)) == by_dbt
+
+    manifest = json.loads((workspace.home / "warehouse/dbt/manifest.json").read_text())
+    assert manifest["metadata"]["send_anonymous_usage_stats"] is False
+    theirs = dbt_assets(name="a", manifest=manifest, dagster_dbt_translator=Translator())(
+        lambda: None
+    )
+    assert theirs.check_keys == {one.key for one in warehouse_specs.CHECKS}
+    assert theirs.asset_deps == {
+        spec.key: {dep.asset_key for dep in spec.deps} for spec in warehouse_specs.MODELS
+    }
+    graph = defs.resolve_asset_graph()
+    upstream = dg.AssetSelection.assets("warehouse").upstream().resolve(graph)
+    assert {dg.AssetKey("filings"), dg.AssetKey("deals"), *theirs.keys} <= upstream
+
+
+def test_without_dbt_the_checks_are_the_same_and_a_newer_build_stays(workspace, demo, monkeypatch):
+    def with_a_query_meanwhile(path):
+        put_cell(workspace, demo[1].cells[1], ticker="NEW")
+        assert value(workspace, "select count(*) from panel") == 26
+        return audited(path)
+
+    audited = warehouse_assets._without_dbt
+    monkeypatch.setattr(warehouse_assets, "_without_dbt", with_a_query_meanwhile)
+    monkeypatch.setitem(sys.modules, "dagster_dbt", None)
+    refresh(workspace)
+    assert not workspace.sql("select 1", refresh=False).stale
+
+
+def test_the_definitions_load_without_importing_dbt():
+    code = "import sys, tieout.definitions; print({'dbt', 'dagster_dbt'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_the_sensor_waits_for_rest_but_not_for_ever(workspace, demo, tmp_path, monkeypatch):
+    cursor = None
+
+    def ticks(count, of=workspace):
+        nonlocal cursor
+        started = []
+        for _ in range(count):
+            resources = {"workspace": Site(of.settings, of._store)}
+            context = dg.build_sensor_context(instance, cursor, resources=resources)
+            started.append(isinstance(warehouse.store_changes(context), dg.RunRequest))
+            cursor = context.cursor
+        return started
+
+    with open_instance(workspace.home) as instance:
+        assert ticks(2, Workspace(tmp_path / "empty")) == [False, False]
+        assert ticks(4) == [False, True, False, False]
+        instance.add_run(dg.DagsterRun("analyze", status=dg.DagsterRunStatus.STARTED))
+        put_cell(workspace, demo[1].cells[1], ticker="NEW")
+        assert ticks(3) == [False] * 3
+        monkeypatch.setattr(warehouse, "LONGEST_WAIT", 0)
+        assert ticks(2) == [True, False]
