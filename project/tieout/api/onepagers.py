@@ -43,11 +43,13 @@ class OnePagers(Deals):
         format: str | Iterable[str] | None = None,
         out: Path | str | None = None,
         period_end: date | str | None = None,
+        use_model: bool = True,
         by: str | None = None,
     ) -> OnePagerRun:
         """Makes and registers each deal's page. A deal that fails is in the result, not raised.
 
         `all` does the portfolio and its roll-up workbook, where `period_end` says who is late.
+        Without `use_model`, the text is quoted from the memos even if the settings name a model.
         """
         from tieout.portfolio.deal import checked_day
         from tieout.portfolio.onepager.standing import roll_up
@@ -63,7 +65,9 @@ class OnePagers(Deals):
 
         def one(deal: "Deal") -> OnePager:
             try:
-                return publisher.onepager(deal, formats, folder, run_id)
+                return publisher.onepager(
+                    deal if use_model else deal.without_model(), formats, folder, run_id
+                )
             except BadInput:
                 raise
             except Exception as error:
@@ -80,11 +84,12 @@ class OnePagers(Deals):
             paths.append(Path(rollup.uri))
         return OnePagerRun(onepagers=pages, rollup=rollup, exports=tuple(paths))
 
-    def preview_onepager(self, deal: str) -> Preview:
+    def preview_onepager(self, deal: str, *, use_model: bool = True) -> Preview:
         """A picture of the page that `onepager` would make, under the same rules."""
         from tieout.reports.onepager.publishing import Publisher
 
-        return Publisher(self.settings, self._store).preview(self.deal(deal))
+        found = self.deal(deal) if use_model else self.deal(deal).without_model()
+        return Publisher(self.settings, self._store).preview(found)
 
     def onepager_markdown(
         self,
@@ -125,6 +130,12 @@ class OnePagers(Deals):
     def output(self, number: int) -> TracedOutput:
         """An output with its lineage."""
         return self._register.traced(number)
+
+    def output_bytes(self, number: int) -> bytes:
+        """As it was made. One that rests on a file since barred from LPs is refused."""
+        from tieout.reports.placing import kept_bytes
+
+        return kept_bytes(self._store, self.output(number))
 
     def remake(
         self,

@@ -109,7 +109,7 @@ class SourcedValue(Frozen):
     @property
     def handle(self) -> str:
         """Names it among its file's figures, for as long as the file is read to say the same."""
-        return content_hash(self.key, self.currency, self.value.normalize())[:12]
+        return content_hash(self.key, self.cells[0].address, self.value.normalize())[:12]
 
 
 @record

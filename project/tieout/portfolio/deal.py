@@ -71,6 +71,9 @@ class Deal:
         with self.store.engine.connect() as connection:
             return known_deal(connection, self.name)
 
+    def without_model(self) -> "Deal":
+        return Deal(self.settings.model_copy(update={"model": None}), self.store, self.name)
+
     def create(self, *, by: str | None = None) -> DealInfo:
         """Makes the deal before it has a file. One that exists stays as it is."""
         with editing(self.store, self.name, self._measures, by, self._typed) as edit:

@@ -4,7 +4,7 @@ from itertools import count
 from pathlib import Path
 
 from tieout.domain.errors import BadInput, Failed
-from tieout.domain.onepagers import Remade
+from tieout.domain.onepagers import Remade, TracedOutput
 from tieout.portfolio.onepager.hindsight import barred_since, since_then
 from tieout.store import Store, audit
 from tieout.store.outputs import Register
@@ -34,19 +34,23 @@ def remake(
 ) -> Remade:
     """From the bytes that the register keeps, which no later data or upgrade can change."""
     output = Register(store).traced(number)
-    if output.content is None:
-        raise BadInput(
-            f"Output {number} was made outside Tieout, which has only its address: {output.uri}"
-        )
-    if (barred := barred_since(store, output.lineage)) and not despite_tags:
-        files = ", ".join(f"file {file.id} of {file.deal} is now {file.tag}" for file in barred)
-        raise BadInput(
-            f"Output {number} holds what LPs may no longer see: {files}. `tieout onepager` makes a "
-            "page without it. For the fund's own records, add --despite-tags."
-        )
-    first = Path(output.uri)
-    path = place(store.blobs.get(output.content), (out or first.parent) / first.name)
+    first, barred = Path(output.uri), barred_since(store, output.lineage)
+    path = place(kept_bytes(store, output, despite_tags), (out or first.parent) / first.name)
     with store.engine.begin() as connection:
         summary = f"Made output {number} again{', despite the tags of its files' * bool(barred)}."
         audit.record(connection, output.deal, "remake", summary, by, output=number, uri=str(path))
     return Remade(output=output, path=path, notes=since_then(store, output.lineage))
+
+
+def kept_bytes(store: Store, output: TracedOutput, despite_tags: bool = False) -> bytes:
+    if output.content is None:
+        raise BadInput(
+            f"Output {output.id} was made outside Tieout, which has only its address: {output.uri}"
+        )
+    if (barred := barred_since(store, output.lineage)) and not despite_tags:
+        files = ", ".join(f"file {file.id} of {file.deal} is now {file.tag}" for file in barred)
+        raise BadInput(
+            f"Output {output.id} holds what LPs may no longer see: {files}. `tieout onepager` "
+            "makes a page without it. For the fund's own records, add --despite-tags."
+        )
+    return store.blobs.get(output.content)

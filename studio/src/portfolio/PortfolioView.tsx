@@ -1,5 +1,9 @@
-import { Page } from "../ui";
+import "./portfolio.css";
+import { useRoute } from "wouter";
+import { DealList } from "./DealList";
+import { DealPage } from "./DealPage";
 
 export default function PortfolioView() {
-  return <Page title="Portfolio">{null}</Page>;
+  const [, at] = useRoute("/portfolio/:deal/:tab?/:file?");
+  return at ? <DealPage key={at.deal} {...at} /> : <DealList />;
 }

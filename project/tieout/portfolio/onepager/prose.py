@@ -51,7 +51,7 @@ def memo_prose(deal: Deal, golden: GoldenFacts, run_id: str | None = None) -> Pr
     # A reader may take five risks for all of them, so the page counts the rest.
     stated = len(risks)
     if stated == MOST_BULLETS:
-        plain = Deal(deal.settings.model_copy(update={"model": None}), deal.store, deal.name)
+        plain = deal.without_model()
         stated = max(stated, len(_narrative(plain, golden, MOST_COUNTED, None).risks))
     return Prose(
         Section(thesis, reason=told.thesis_reason),

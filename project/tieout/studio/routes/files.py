@@ -1,0 +1,88 @@
+"""A deal's sheets and memos: taking them in, how they were read, and their cells and passages."""
+
+from pydantic import JsonValue
+
+from tieout.api.workspace import Workspace
+from tieout.domain.access import Tag
+from tieout.domain.base import Frozen
+from tieout.domain.deals import DealFile, Effects, FileOutcome, Upload
+from tieout.domain.excerpts import MemoWindow, SheetWindow
+from tieout.domain.metrics import SHEET_METRICS
+from tieout.domain.sheets import LeftOut
+from tieout.portfolio.incoming import SUFFIXES
+from tieout.sheets.limits import MOST_BYTES
+from tieout.studio.cards import Stated
+
+
+class FileRules(Frozen):
+    most_bytes: int
+    suffixes: tuple[str, ...]
+    metrics: dict[str, str]  # with their labels
+
+
+class HowRead(Frozen):
+    file: DealFile
+    understood: tuple[str, ...]
+    left_out: tuple[LeftOut, ...]
+    figures: list[Stated]
+    unmapped: tuple[str, ...]
+    sheets: tuple[str, ...]
+
+
+def rules(workspace: Workspace) -> FileRules:
+    metrics = {name: metric.label for name, metric in SHEET_METRICS.items()}
+    return FileRules(most_bytes=MOST_BYTES, suffixes=SUFFIXES, metrics=metrics)
+
+
+def ingest(
+    workspace: Workspace,
+    deal: str,
+    name: str,
+    upload: bytes,
+    tag: Tag,
+    by: str,
+    hints: dict[str, JsonValue] | None = None,
+) -> tuple[FileOutcome, ...]:
+    """A tag is chosen for a whole drop of files, so it never loosens that of a known one."""
+    file = Upload(name, upload)
+    return workspace.deal(deal).ingest(file, tag, hints=hints, may_loosen=False, by=by).files
+
+
+def reread(
+    workspace: Workspace,
+    deal: str,
+    file: int,
+    by: str,
+    hints: dict[str, JsonValue] | None = None,
+    forget: tuple[str, ...] = (),
+) -> tuple[FileOutcome, ...]:
+    return workspace.deal(deal).reread(file, hints, forget=forget, by=by).files
+
+
+def retag(workspace: Workspace, deal: str, file: int, tag: Tag, by: str) -> Effects:
+    return workspace.deal(deal).retag(file, tag, by=by)
+
+
+def withdraw(workspace: Workspace, deal: str, file: int, by: str) -> Effects:
+    return workspace.deal(deal).withdraw(file, by=by)
+
+
+def reading(workspace: Workspace, deal: str, file: int) -> HowRead:
+    read = workspace.deal(deal).reading(file)
+    return HowRead(**dict(read) | {"figures": list(map(Stated.of, read.figures))})
+
+
+def cells(
+    workspace: Workspace,
+    deal: str,
+    file: int,
+    cell: str = "",
+    figure: str | None = None,
+    term: int = 0,
+    around: str | None = None,
+) -> SheetWindow:
+    return workspace.deal(deal).cells(file, cell, figure=figure, term=term, around=around)
+
+
+def passage(workspace: Workspace, deal: str, file: int, start: int = 0, end: int = 0) -> MemoWindow:
+    return workspace.deal(deal).passage(file, start, end)

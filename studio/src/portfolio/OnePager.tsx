@@ -1,0 +1,154 @@
+import { Download } from "lucide-react";
+import { useState } from "react";
+import { type Args, fileUrl, type PagePreview, useAction, useApi } from "../api";
+import { Tie } from "../tieout/Tie";
+import { Badge, Button, Loaded, Notice, toast, when } from "../ui";
+import { useActor } from "./actor";
+import { inStudio, Said } from "./wording";
+
+type Format = Args<"onepagers.make">["format"];
+const FORMATS: Record<Format, string> = { pdf: "PDF", docx: "Word", md: "Markdown" };
+
+function save(number: number) {
+  const link = document.createElement("a");
+  link.href = fileUrl("onepagers.file", { number });
+  link.download = "";
+  link.click();
+}
+
+export function OnePager({ deal }: { deal: string }) {
+  const [by] = useActor();
+  const model = useApi("shell.about", {}, { fixed: true }).data?.model;
+  // Not in the address, so that no link or reload can spend money.
+  const [use_model, setUseModel] = useState(false);
+  const preview = useApi("onepagers.preview", { deal, use_model });
+  const make = useAction("onepagers.make", { onDone: (output) => save(output.id) });
+  return (
+    <>
+      <div className="row wrap pf-tools">
+        <p className="grow muted">A preview leaves no record. Each download is registered.</p>
+        {model && (
+          <label className="row">
+            <input
+              type="checkbox"
+              checked={use_model}
+              onChange={(event) => setUseModel(event.target.checked)}
+            />
+            Draft the text with {model} (paid calls)
+          </label>
+        )}
+        <div className="row">
+          {(Object.keys(FORMATS) as Format[]).map((format) => (
+            <Button
+              key={format}
+              kind={format === "pdf" ? "primary" : "plain"}
+              icon={Download}
+              label={`Download ${FORMATS[format]}`}
+              busy={make.isPending && make.variables.format === format}
+              disabled={!preview.data}
+              onClick={() => make.mutate({ deal, format, by, use_model })}
+            >
+              {FORMATS[format]}
+            </Button>
+          ))}
+        </div>
+      </div>
+      <Loaded query={preview} what="the one-pager">
+        {(page) => (
+          <div className="pf-preview">
+            <img src={page.picture} alt="The one-pager. Its figures and quotes are listed next." />
+            <div className="stack">
+              {page.draft.map((text) => (
+                <Notice key={text} tone="warn" text={`Draft. ${inStudio(text)}`} />
+              ))}
+              <Contents deal={deal} page={page} />
+              <Issued deal={deal} />
+            </div>
+          </div>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function Contents({ deal, page }: { deal: string; page: PagePreview }) {
+  return (
+    <>
+      {page.notes.length > 0 && (
+        <section className="card stack">
+          <h2>Before you send it</h2>
+          <ul className="pf-points muted">
+            {page.notes.map((text) => (
+              <li key={text}>
+                <Said text={text} />
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+      {page.approvals.length > 0 && (
+        <section className="card stack">
+          <h2>Figures on the page</h2>
+          <ul className="pf-pairs">
+            {page.approvals.map((one) => (
+              <li key={one.id}>
+                <span className="muted">{one.label}</span>
+                <Tie to={{ kind: "approval", deal, number: one.id }}>{one.text}</Tie>
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+      {page.passages.length > 0 && (
+        <section className="card stack">
+          <h2>Quotes on the page</h2>
+          {page.passages.map(({ file_id, evidence: { quote, source } }) => (
+            <p key={`${file_id} ${source.start} ${source.end}`} className="pf-quote">
+              <Tie to={{ kind: "file", deal, file_id, start: source.start, end: source.end }}>
+                {quote}
+              </Tie>
+            </p>
+          ))}
+        </section>
+      )}
+    </>
+  );
+}
+
+function Issued({ deal }: { deal: string }) {
+  const [by] = useActor();
+  const outputs = useApi("onepagers.issued", { deal }).data;
+  const remake = useAction("onepagers.remake");
+  const again = (number: number) =>
+    remake.mutate(
+      { number, by },
+      {
+        onSuccess: (notes) => {
+          save(number);
+          if (notes.length) toast(`It is out of date. ${notes.slice(0, 2).join(" ")}`, "bad");
+        },
+      },
+    );
+  if (!outputs?.length) return null;
+  return (
+    <section className="card stack" aria-label="Register">
+      <h2>Register</h2>
+      {outputs.map((one) => (
+        <div key={one.id} className="row">
+          <Badge>{one.kind}</Badge>
+          <span className="grow muted">
+            No. {one.id} · {one.by} · {when(one.at)}
+          </span>
+          {one.content && (
+            <Button
+              kind="ghost"
+              icon={Download}
+              label={`Download output ${one.id} again`}
+              onClick={() => again(one.id)}
+            />
+          )}
+        </div>
+      ))}
+    </section>
+  );
+}

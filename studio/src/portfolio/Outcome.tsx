@@ -1,0 +1,59 @@
+import type { ReactNode } from "react";
+import type { Effects, FileOutcome } from "../api";
+import { Badge, count, toast } from "../ui";
+import { inStudio, Said, sentence } from "./wording";
+
+const MOST_CHANGES = 6;
+const STATUSES = {
+  new: ["good", "Added"],
+  corrected: ["good", "Replaces an earlier file"],
+  reread: ["good", "Read again"],
+  unchanged: ["plain", "Known already"],
+  refused: ["bad", "Refused"],
+} as const;
+
+export function toastEffects({ notes, voided }: Effects) {
+  toast(notes.map(inStudio).join(" "));
+  if (voided.length) toast(`That voided ${count(voided.length, "approval")}.`, "bad");
+}
+
+/** What taking in a file, or reading it again, did. */
+export function Outcome(props: { outcome: FileOutcome; children?: ReactNode }) {
+  const { status, file, facts, error, notes, changes, voided, disputes } = props.outcome;
+  const [tone, word] = STATUSES[status];
+  const amount = (value: number | null) => value?.toLocaleString("en-US") ?? "none";
+  return (
+    <li className="stack pf-outcome">
+      <div className="row wrap">
+        <Badge tone={tone}>{word}</Badge>
+        <b>{props.outcome.stored?.name ?? file}</b>
+        <span className="grow muted">
+          {facts > 0 && count(facts, "figure")}
+          {status === "reread" && `, ${changes.length || "no"} changed in value`}
+        </span>
+        {props.children}
+      </div>
+      {[error ?? [], notes].flat().map((text) => (
+        <p key={text} className={error ? "" : "muted"}>
+          <Said text={text} />
+        </p>
+      ))}
+      {changes.slice(0, MOST_CHANGES).map((one) => (
+        <p key={one.subject + one.cell} className="muted">
+          {sentence(one.subject)}: {amount(one.old)} → <b>{amount(one.new)}</b>
+        </p>
+      ))}
+      {changes.length > MOST_CHANGES && <small>And {changes.length - MOST_CHANGES} more.</small>}
+      {voided.length > 0 && (
+        <p className="notice warn">
+          That voided {count(voided.length, "approval")}. Check the KPIs, and approve them again.
+        </p>
+      )}
+      {disputes.length > 0 && (
+        <p className="notice warn">
+          It differs from another file on {count(disputes.length, "figure")}. See Disagreements.
+        </p>
+      )}
+    </li>
+  );
+}

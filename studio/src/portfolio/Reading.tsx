@@ -1,0 +1,84 @@
+import { type FileRules, type HowRead, type LeftOut, useAction, useApi } from "../api";
+import { Tie } from "../tieout/Tie";
+import { Badge, Loaded, Notice } from "../ui";
+import { useActor } from "./actor";
+import { Figures } from "./Figures";
+import { Mapping } from "./Mapping";
+import { Outcome } from "./Outcome";
+import { inStudio, Said, sentence, TagBadge } from "./wording";
+
+export function Reading({ deal, file, rules }: { deal: string; file: number; rules: FileRules }) {
+  return (
+    <Loaded query={useApi("files.reading", { deal, file })} what="the file">
+      {(read) => (
+        <>
+          <div className="row wrap">
+            <h2 className="pf-title">{read.file.name}</h2>
+            <TagBadge tag={read.file.tag} />
+            {read.file.status !== "current" && <Badge tone="warn">{read.file.status}</Badge>}
+            <span className="grow" />
+            <Tie to={{ kind: "file", deal, file_id: file }}>Open the {read.file.kind}</Tie>
+          </div>
+          <div className="pf-columns">
+            <section className="card stack">
+              <h3>How it was read</h3>
+              <ul className="pf-points">
+                {read.understood.map((text) => (
+                  <li key={text}>
+                    <Said text={text} />
+                  </li>
+                ))}
+              </ul>
+              {read.left_out.length > 0 && <h3>Left out</h3>}
+              <ul className="pf-points muted">
+                {read.left_out.map((gap) => (
+                  <Gap key={gap.where + gap.reason} deal={deal} file={file} gap={gap} />
+                ))}
+              </ul>
+            </section>
+            {read.file.kind === "sheet" && read.file.status === "current" && (
+              <Correction read={read} rules={rules} />
+            )}
+          </div>
+          <Figures deal={deal} title="Periods" figures={read.figures.filter((f) => !f.is_balance)} />
+          <Figures deal={deal} title="Balances" figures={read.figures.filter((f) => f.is_balance)} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Gap({ deal, file, gap }: { deal: string; file: number; gap: LeftOut }) {
+  return (
+    <li>
+      {gap.where && <Tie to={{ kind: "file", deal, file_id: file, cell: gap.where }}>{gap.where}</Tie>}{" "}
+      <Said text={sentence(gap.reason) + (gap.hint ? ` (hint: ${gap.hint})` : "")} />
+    </li>
+  );
+}
+
+function Correction({ read, rules }: { read: HowRead; rules: FileRules }) {
+  const { deal, id, hints } = read.file;
+  const [by] = useActor();
+  const reread = useAction("files.reread", { quiet: true });
+  return (
+    <section className="card stack">
+      <h3>Correct the mapping</h3>
+      <Mapping
+        key={JSON.stringify(hints)}
+        rules={rules}
+        hints={hints}
+        labels={[...read.unmapped, ...read.figures.map((one) => one.line)]}
+        sheets={read.sheets}
+        busy={reread.isPending}
+        onApply={(changed, forget) => reread.mutate({ deal, file: id, hints: changed, forget, by })}
+      />
+      {reread.error && <Notice tone="bad" text={inStudio(reread.error.message)} />}
+      <ul className="pf-list pf-result" aria-label="Result" aria-live="polite">
+        {reread.data?.map((one) => (
+          <Outcome key={one.stored?.id ?? one.file} outcome={one} />
+        ))}
+      </ul>
+    </section>
+  );
+}
