@@ -147,3 +147,12 @@ def test_a_preview_is_the_page_and_leaves_no_output(deal, tmp_path):
     assert "secret" not in preview.page.model_dump_json() and preview.png.startswith(b"\x89PNG")
     assert not workspace.outputs().rows and not list(workspace.home.glob("exports/*"))
     assert workspace.onepager("acme", format="md").onepagers[0].page == preview.page
+
+
+def test_a_preview_can_do_without_the_model_that_is_named(deal, tmp_path, model):
+    deal.ingest(memo(tmp_path, "letter.md", "anvil"), "lp-safe")
+    workspace = Workspace(model="gpt-5-mini")
+    assert not workspace.preview_onepager("acme", use_model=False).lineage.calls
+    (made,) = workspace.onepager("acme", format="md", use_model=False).onepagers
+    assert not workspace.output(made.outputs[0].id).lineage.calls
+    assert workspace.preview_onepager("acme").lineage.calls

@@ -36,7 +36,12 @@ class SheetWindow(Frozen):
     label_column: str | None
     at: str | None  # the cell that was asked for: "G23"
     marked: tuple[str, ...]  # that cell, and the others in the window that add to its figure
-    term: SheetCell | None = None  # what that cell adds to the figure
+    related: tuple[str, ...] = ()  # cells of other figures in the same working
+    held: Shown  # what that cell holds
+    term: SheetCell | None  # what it adds to the figure
+    term_number: int  # from 0, among the figure's cells
+    terms: int
+    middle: str  # the cell that the window stands around
     # A cell to ask for to see more, on each side that has more.
     beyond: dict[Literal["above", "below", "left", "right"], str] = {}
 

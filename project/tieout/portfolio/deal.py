@@ -1,6 +1,6 @@
 """A portfolio company: its files, its KPIs and their approvals."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
 from datetime import date
 from functools import cached_property, partial
@@ -180,16 +180,17 @@ class Deal:
         *,
         figure: str | None = None,
         term: int = 0,
+        related: Collection[str] = (),
         around: str | None = None,
     ) -> SheetWindow:
         """The part of a sheet that has a `cell`, such as "P&L!G23", or the top of a named sheet.
 
-        With a `figure`'s handle, all its cells are marked, and `term` picks one. `around` moves the
-        window to another cell of that sheet.
+        With a `figure`'s handle, all its cells are marked, and `term` picks one. The cells of
+        `related` figures are named too. `around` moves the window to another cell of that sheet.
         """
         from tieout.portfolio.excerpts import cells_around
 
-        return cells_around(*self._file(file), cell, figure, term, around)
+        return cells_around(*self._file(file), cell, figure, term, related, around)
 
     def passage(self, file: str | int, start: int = 0, end: int = 0) -> MemoWindow:
         """A memo's text, with a span marked."""

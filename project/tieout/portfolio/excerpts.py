@@ -1,6 +1,8 @@
 """A deal's files as a person checks them: how each was read, and the place of a figure or quote."""
 
-from tieout.domain.deals import DealFile, SourcedValue
+from collections.abc import Collection
+
+from tieout.domain.deals import DealFile
 from tieout.domain.errors import BadInput
 from tieout.domain.excerpts import FileReading, MemoLine, MemoWindow, SheetWindow
 from tieout.domain.sheets import LeftOut
@@ -30,14 +32,25 @@ def file_reading(records: Records, file: DealFile) -> FileReading:
 
 
 def cells_around(
-    records: Records, file: DealFile, cell: str, figure: str | None, term: int, around: str | None
+    records: Records,
+    file: DealFile,
+    cell: str,
+    figure: str | None,
+    term: int,
+    related: Collection[str],
+    around: str | None,
 ) -> SheetWindow:
     if file.kind != "sheet":
         raise BadInput(f"{file.name} is a memo, which has no cells.")
     if figure is None:
-        return sheet_window(records.store, file, cell, (), around)
-    terms = _figure(records, file, figure).cells
-    return sheet_window(records.store, file, terms[term % len(terms)].address, terms, around)
+        return sheet_window(records.store, file, cell, around=around)
+    stated = {value.handle: value.cells for value in stated_values(records.source(file))}
+    if not (terms := stated.get(figure)):
+        raise BadInput(f"{file.name} has been read again, and no longer gives that figure.")
+    others = (one for handle in set(related) for one in stated.get(handle, ()))
+    return sheet_window(
+        records.store, file, terms[term % len(terms)].address, terms, others, around
+    )
 
 
 def passage(records: Records, file: DealFile, start: int, end: int) -> MemoWindow:
@@ -55,10 +68,3 @@ def passage(records: Records, file: DealFile, start: int, end: int) -> MemoWindo
         lines.append(MemoLine(levels.get(at, 0), line[:opens], line[opens:closes], line[closes:]))
         at += len(line) + 1
     return MemoWindow(file=file, lines=tuple(lines), is_whole=first == 0 and last >= len(text))
-
-
-def _figure(records: Records, file: DealFile, handle: str) -> SourcedValue:
-    for value in stated_values(records.source(file)):
-        if value.handle == handle:
-            return value
-    raise BadInput(f"{file.name} no longer gives that figure, as it has been read again.")

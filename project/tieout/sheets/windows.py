@@ -1,7 +1,7 @@
 """A stored sheet's cells, kept so that any part of a large one opens without reading the rest."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from pydantic_core import from_json, to_json
@@ -57,6 +57,7 @@ def sheet_window(
     file: DealFile,
     address: str,
     terms: Sequence[SheetCell] = (),
+    related: Iterable[SheetCell] = (),
     around: str | None = None,
 ) -> SheetWindow:
     """`address` is "P&L!G23", "G23", a sheet's name, or empty. `terms` are marked with it."""
@@ -81,7 +82,8 @@ def sheet_window(
         label = _label_column(row_at(row)[:column], term)
     shown_rows = sorted({*rows, *([] if header is None else [header])})
     shown_columns = sorted({*columns, *([] if label is None else [label])})
-    refs = (_ref(row, column) for row in shown_rows for column in shown_columns)
+    refs = [_ref(row, column) for row in shown_rows for column in shown_columns]
+    others = {cell.ref for cell in related if cell.sheet == sheet.name}
     beyond = {
         "above": rows.start > 0 and _ref(rows.start, middle[1]),
         "below": rows.stop < sheet.height and _ref(rows.stop - 1, middle[1]),
@@ -101,7 +103,12 @@ def sheet_window(
         label_column=None if label is None else column_letters(label),
         at=ref,
         marked=tuple(one for one in refs if one == ref or one in mine),
+        related=tuple(one for one in refs if one in others),
+        held=_cut(row_at(at[0])[at[1]]) if at else None,
         term=term,
+        term_number=terms.index(term) if term else 0,
+        terms=len(terms),
+        middle=_ref(*middle),
         beyond={side: cell for side, cell in beyond.items() if cell},
     )
 

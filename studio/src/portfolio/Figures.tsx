@@ -1,5 +1,6 @@
 import type { Stated } from "../api";
 import { type Given, Tie } from "../tieout/Tie";
+import { kindOf } from "./wording";
 
 const MOST_PERIODS = 60;
 
@@ -13,7 +14,6 @@ export function Figures(props: { deal: string; title: string; figures: Stated[] 
   const periods = [...new Set(latestFirst.map((one) => one.period))];
   const shown = periods.slice(0, MOST_PERIODS);
   const rows = Map.groupBy(props.figures, (one) => `${one.label} ${kindOf(one)}`);
-  if (!rows.size) return null;
   return (
     <section className="stack">
       <h2>{props.title}</h2>
@@ -35,7 +35,8 @@ export function Figures(props: { deal: string; title: string; figures: Stated[] 
               return (
                 <tr key={key}>
                   <th scope="row">
-                    {last.label} <span className="muted">{kindOf(last)}</span>
+                    {last.label}{" "}
+                    <span className="muted">{kindOf({ ...last, scenario: "actual" })}</span>
                     <small className="clip">
                       “{last.line}”{last.terms > 1 && ` and ${last.terms - 1} more`}
                     </small>
@@ -61,8 +62,4 @@ export function Figures(props: { deal: string; title: string; figures: Stated[] 
       )}
     </section>
   );
-}
-
-export function kindOf({ scenario, entity, currency }: Stated): string {
-  return [scenario !== "actual" && scenario, entity, currency].filter(Boolean).join(" · ");
 }

@@ -3,9 +3,9 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { type DealFile, type Flag, type KpiCard, type Review, useApi } from "../api";
 import { Tie } from "../tieout/Tie";
-import { Badge, Button, count, Empty, Loaded, useParam } from "../ui";
+import { Button, count, Empty, Loaded, useParam } from "../ui";
 import { Approve } from "./Approve";
-import { dealPath, Said, sentence } from "./wording";
+import { dealPath, KpiState, Said, sentence } from "./wording";
 
 export interface Scope {
   deal: string;
@@ -156,21 +156,6 @@ function KpiTables(props: {
         </section>
       )}
     </>
-  );
-}
-
-export function KpiState({ kpi }: { kpi: KpiCard }) {
-  return (
-    <span className="row">
-      {kpi.mnpi && <Badge tone="bad">Barred: mnpi</Badge>}
-      {kpi.approved && <Badge tone="good">Approved</Badge>}
-      {!kpi.approved && !kpi.mnpi && <Badge>Not approved</Badge>}
-      {kpi.flags.length > 0 && (
-        <Badge tone="warn" title={kpi.flags.map((flag) => flag.message).join("\n")}>
-          Flagged
-        </Badge>
-      )}
-    </span>
   );
 }
 

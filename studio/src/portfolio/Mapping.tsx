@@ -97,7 +97,7 @@ export function Mapping(props: {
           kind="ghost"
           icon={Plus}
           onClick={() =>
-            setRows([...rows, { id: (rows.at(-1)?.id ?? 0) + 1, label: "", metric: undefined }])
+            setRows([...rows, { id: (rows.at(-1)?.id ?? 0) + 1, label: "", metric: "revenue" }])
           }
         >
           Another row

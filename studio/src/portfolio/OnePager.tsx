@@ -102,6 +102,7 @@ function Contents({ deal, page }: { deal: string; page: PagePreview }) {
       {page.passages.length > 0 && (
         <section className="card stack">
           <h2>Quotes on the page</h2>
+          <small>Click one to see it in its memo.</small>
           {page.passages.map(({ file_id, evidence: { quote, source } }) => (
             <p key={`${file_id} ${source.start} ${source.end}`} className="pf-quote">
               <Tie to={{ kind: "file", deal, file_id, start: source.start, end: source.end }}>

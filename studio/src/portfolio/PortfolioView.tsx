@@ -4,6 +4,8 @@ import { DealList } from "./DealList";
 import { DealPage } from "./DealPage";
 
 export default function PortfolioView() {
-  const [, at] = useRoute("/portfolio/:deal/:tab?/:file?");
+  const [, at] = useRoute<{ deal: string; tab?: string; file?: string }>(
+    "/portfolio/:deal/:tab?/:file?",
+  );
   return at ? <DealPage key={at.deal} {...at} /> : <DealList />;
 }

@@ -1,4 +1,4 @@
-import { type FileRules, type HowRead, type LeftOut, useAction, useApi } from "../api";
+import { type FileRules, type HowRead, type LeftOut, type Stated, useAction, useApi } from "../api";
 import { Tie } from "../tieout/Tie";
 import { Badge, Loaded, Notice } from "../ui";
 import { useActor } from "./actor";
@@ -40,18 +40,27 @@ export function Reading({ deal, file, rules }: { deal: string; file: number; rul
               <Correction read={read} rules={rules} />
             )}
           </div>
-          <Figures deal={deal} title="Periods" figures={read.figures.filter((f) => !f.is_balance)} />
-          <Figures deal={deal} title="Balances" figures={read.figures.filter((f) => f.is_balance)} />
+          {[...Map.groupBy(read.figures, tableOf)]
+            .sort(([a], [b]) => a.localeCompare(b))
+            .map(([title, figures]) => (
+              <Figures key={title} deal={deal} title={title} figures={figures} />
+            ))}
         </>
       )}
     </Loaded>
   );
 }
 
+function tableOf({ scenario, is_balance }: Stated): string {
+  return `${sentence(scenario)} ${is_balance ? "balances" : "amounts"}`;
+}
+
 function Gap({ deal, file, gap }: { deal: string; file: number; gap: LeftOut }) {
   return (
     <li>
-      {gap.where && <Tie to={{ kind: "file", deal, file_id: file, cell: gap.where }}>{gap.where}</Tie>}{" "}
+      {gap.where && (
+        <Tie to={{ kind: "file", deal, file_id: file, cell: gap.where }}>{gap.where}</Tie>
+      )}{" "}
       <Said text={sentence(gap.reason) + (gap.hint ? ` (hint: ${gap.hint})` : "")} />
     </li>
   );

@@ -34,7 +34,8 @@ export function Uploads({ deal, rules }: { deal: string; rules: FileRules }) {
       setSent((all) => all.map((other) => (other.id === one.id ? { ...one, outcomes } : other)));
     show();
     try {
-      if (file.size > rules.most_bytes) throw new Error(`It is over ${limit}. Save a smaller file.`);
+      if (file.size > rules.most_bytes)
+        throw new Error(`It is over ${limit}. Save a smaller file.`);
       // A folder, or a file that has gone, would otherwise fail as if the server had.
       const data = await file.arrayBuffer().catch(() => {
         throw new Error("It cannot be opened. If it is a folder, drop the files in it.");

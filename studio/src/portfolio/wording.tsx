@@ -1,4 +1,4 @@
-import type { DealFile, Hints, Signed } from "../api";
+import type { DealFile, Hints, KpiCard, Signed, Stated } from "../api";
 import { Badge, Message, type Tone } from "../ui";
 
 export type Tag = DealFile["tag"];
@@ -74,4 +74,23 @@ export function TagBadge({ tag }: { tag: Tag }) {
 export function StateBadge({ state }: { state: Signed["state"] }) {
   const tones = { approved: "good", expired: "warn", revoked: "plain", void: "bad" } as const;
   return <Badge tone={tones[state]}>{sentence(state)}</Badge>;
+}
+
+export function KpiState({ kpi }: { kpi: KpiCard }) {
+  return (
+    <span className="row">
+      {kpi.mnpi && <Badge tone="bad">Barred: mnpi</Badge>}
+      {kpi.approved && <Badge tone="good">Approved</Badge>}
+      {!kpi.approved && !kpi.mnpi && <Badge>Not approved</Badge>}
+      {kpi.flags.length > 0 && (
+        <Badge tone="warn" title={kpi.flags.map((flag) => flag.message).join("\n")}>
+          Flagged
+        </Badge>
+      )}
+    </span>
+  );
+}
+
+export function kindOf({ scenario, entity, currency }: Stated): string {
+  return [scenario !== "actual" && scenario, entity, currency].filter(Boolean).join(" · ");
 }

@@ -1,23 +1,11 @@
 /** The pane for a deal's KPI, an approval of one, and a place in one of its files. */
 import "./deal.css";
 import { useQuery } from "@tanstack/react-query";
-import { TriangleAlert } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { type KpiCard, type Name, type Args, queryOf, useApi } from "../api";
-import { kindOf } from "../portfolio/Figures";
-import { day, KpiState, Said, StateBadge, sentence } from "../portfolio/wording";
+import { type Args, type Name, queryOf, useApi } from "../api";
+import { day, KpiState, kindOf, StateBadge, sentence } from "../portfolio/wording";
 import { Loaded, Notice } from "../ui";
-import { MemoView } from "./MemoView";
-import { SheetView } from "./SheetView";
+import { CalcCard, Source } from "./CalcCard";
 import type { Target } from "./Tie";
-
-interface Place {
-  file_id: number;
-  figure?: string;
-  cell?: string;
-  start?: number;
-  end?: number;
-}
 
 /** What the view beside the pane has loaded already is not worked out again. */
 function useLoaded<N extends Name>(name: N, args: Args<N>) {
@@ -58,87 +46,29 @@ export function ApprovalSource({ target }: { target: Target }) {
 }
 
 export function FileSource({ target }: { target: Target }) {
-  const { deal = "", figure, cell } = target;
-  const [file_id, start, end] = [target.file_id, target.start, target.end].map((n) => Number(n ?? 0));
-  const place = { file_id: file_id ?? 0, figure, cell, start, end };
+  const { deal = "", figure, cell, start = 0, end = 0 } = target;
+  const file = Number(target.file_id);
+  const place = { file_id: file, figure, cell, start: Number(start), end: Number(end) };
+  const stated = useApi("files.figure", figure ? { deal, file, handle: figure } : null).data;
   return (
     <Loaded query={useLoaded("portfolio.deal", { deal })} what="the file">
       {({ company, files }) => {
-        const file = files.find((one) => one.id === file_id);
+        const isMemo = files.find((one) => one.id === file)?.kind === "memo";
         return (
           <>
             <header className="pane-head">
-              <span className="eyebrow">{company}</span>
-              <h2 className="clip">{file?.name}</h2>
+              <span className="eyebrow">
+                {stated ? `${stated.label} · ${stated.period}` : company}
+              </span>
+              <div className="row">
+                <h2>{stated?.text ?? (isMemo ? "In the memo" : "In the sheet")}</h2>
+                <span className="muted">{stated && kindOf(stated)}</span>
+              </div>
             </header>
-            <Source deal={deal} place={place} isMemo={file?.kind === "memo"} />
+            <Source deal={deal} place={place} isMemo={isMemo} />
           </>
         );
       }}
     </Loaded>
-  );
-}
-
-function Source({ deal, place, isMemo }: { deal: string; place: Place; isMemo: boolean }) {
-  const { file_id: file, figure, cell, start, end } = place;
-  const key = JSON.stringify(place);
-  if (isMemo) return <MemoView key={key} deal={deal} file={file} start={start} end={end} />;
-  return <SheetView key={key} deal={deal} file={file} figure={figure} cell={cell} />;
-}
-
-function CalcCard({ deal, kpi, children }: { deal: string; kpi: KpiCard; children: ReactNode }) {
-  const places = kpi.inputs.map(({ file_id, handle }) => ({ file_id, figure: handle }));
-  // A trend's value is its last point.
-  const [place, setPlace] = useState<Place | undefined>(places.at(kpi.points.length ? -1 : 0));
-  return (
-    <>
-      <header className="pane-head">
-        <span className="eyebrow">{[kpi.label, kpi.period].filter(Boolean).join(" · ")}</span>
-        <div className="row wrap">
-          <h2 className="calc-value">{kpi.text}</h2>
-          <span className="muted">{kpi.exact}</span>
-          {children}
-        </div>
-      </header>
-      <div className="pane-body stack calc-working">
-        <p className="calc-formula">
-          {kpi.reason ? <Said text={sentence(kpi.reason)} /> : `= ${kpi.formula}`}
-        </p>
-        {kpi.flags.map(({ message, spot }) => (
-          <p key={message} className="notice warn pf-flag">
-            <TriangleAlert size={14} />
-            <span>
-              {message}{" "}
-              {spot && (
-                <button type="button" className="calc-link" onClick={() => setPlace(spot)}>
-                  See where it is stated
-                </button>
-              )}
-            </span>
-          </p>
-        ))}
-        <div className="calc-inputs">
-          {kpi.inputs.map((one, at) => (
-            <button
-              key={`${one.file_id} ${one.handle}`}
-              type="button"
-              aria-pressed={place?.figure === one.handle && place.file_id === one.file_id}
-              onClick={() => setPlace(places[at])}
-            >
-              <span className="clip">
-                {one.label} <span className="muted">{kindOf({ ...one, currency: null })}</span>
-              </span>
-              <span className="muted clip">{one.period}</span>
-              <span className="muted clip">
-                {one.cell}
-                {one.terms > 1 && ` + ${one.terms - 1} more`}
-              </span>
-              <b className="number">{one.text}</b>
-            </button>
-          ))}
-        </div>
-      </div>
-      {place && <Source deal={deal} place={place} isMemo={!!place.end} />}
-    </>
   );
 }

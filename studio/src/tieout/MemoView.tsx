@@ -22,7 +22,6 @@ export function MemoView(props: Args<"files.passage">) {
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: so that keys can scroll it */}
           <section className="memo" ref={showMark} tabIndex={0} aria-label={file.name}>
             {lines.map(({ level, before, marked, after }, at) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: lines never move
               <p key={at} data-level={level ? Math.min(level, 2) : undefined}>
                 {before}
                 {marked && <mark>{marked}</mark>}

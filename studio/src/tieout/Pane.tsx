@@ -3,9 +3,14 @@ import { X } from "lucide-react";
 import { type ComponentType, Suspense, useEffect } from "react";
 import { Boundary } from "../shell/Boundary";
 import { Button, Loading } from "../ui";
+import { ApprovalSource, FileSource, KpiSource } from "./DealSources";
 import { openTie, type Target, useTarget } from "./Tie";
 
-const KINDS: Record<string, ComponentType<{ target: Target }>> = {};
+const KINDS: Record<string, ComponentType<{ target: Target }>> = {
+  kpi: KpiSource,
+  approval: ApprovalSource,
+  file: FileSource,
+};
 
 /** The source of whatever was clicked, beside any view. */
 export function Pane() {

@@ -15,16 +15,24 @@ function shown(cell: string | number | null): string {
 export function SheetGrid({ sheet }: { sheet: SheetWindow }) {
   const frame = useRef<HTMLElement>(null);
   const marked = new Set(sheet.marked);
+  const related = new Set(sheet.related);
   const [, atColumn, atRow] = /^([A-Z]+)(\d+)$/.exec(sheet.at ?? "") ?? [];
   useLayoutEffect(() => {
     const box = frame.current;
     const cell = box?.querySelector<HTMLElement>(`[data-ref="${sheet.middle}"]`);
     if (!box || !cell) return;
-    const frozen = box.querySelector<HTMLElement>("td.sheet-label")?.offsetWidth ?? 0;
-    box.scrollTo(
-      cell.offsetLeft - (box.clientWidth + frozen + 44 - cell.offsetWidth) / 2,
-      cell.offsetTop - box.clientHeight / 2,
+    box.scrollTo(0, 0);
+    const row = [...(cell.parentElement?.children ?? [])] as HTMLElement[];
+    const label = row.find((one) => one.matches(".sheet-label"));
+    const frozen = (row[0]?.offsetWidth ?? 0) + (label?.offsetWidth ?? 0);
+    // Whole columns only: a number whose first digits are hidden reads as another number.
+    const room = box.clientWidth - frozen - cell.offsetWidth;
+    const isInView = cell.offsetLeft + cell.offsetWidth <= box.clientWidth;
+    const first = row.find(
+      (one) => one !== label && one.offsetLeft >= cell.offsetLeft - room * 0.8,
     );
+    const left = isInView ? 0 : (first ?? cell).offsetLeft - frozen;
+    box.scrollTo(left, cell.offsetTop - box.clientHeight / 2);
   }, [sheet]);
   if (!sheet.height) return <p className="state">This sheet is empty. Choose another.</p>;
   const label = (column: string) => (column === sheet.label_column ? "sheet-label" : "");
@@ -56,6 +64,7 @@ export function SheetGrid({ sheet }: { sheet: SheetWindow }) {
                     key={column}
                     data-ref={ref}
                     className={`${label(column)} ${AMOUNT.test(text) ? "number" : ""}`}
+                    data-related={related.has(ref) || undefined}
                     aria-current={ref === sheet.at ? "true" : undefined}
                     title={text.length > 18 ? text : undefined}
                   >

@@ -26,10 +26,10 @@ export function SheetView(first: Asked) {
   const [asked, setAsked] = useState(first);
   const query = useApi("files.cells", asked, { keep: true });
   const isElsewhere = asked.cell !== first.cell || asked.figure !== first.figure;
-  const back = isElsewhere && (first.figure || first.cell || query.error) && (
+  const back = isElsewhere && (first.figure || first.cell) && (
     <Button onClick={() => setAsked(first)}>{first.figure ? "Back to the figure" : "Back"}</Button>
   );
-  if (query.error && asked !== first) {
+  if (query.error && isElsewhere) {
     return (
       <div className="row source-bar">
         <Notice tone="bad" text={query.error.message} />
@@ -100,19 +100,17 @@ export function SheetView(first: Asked) {
 
 /** What the cell holds, in full, and what was made of that. */
 function Contents({ sheet: { held, term } }: { sheet: SheetWindow }) {
-  const counted = term?.value.toLocaleString("en-US", { maximumFractionDigits: 6 });
+  const text = String(typeof held === "number" ? Number(held.toPrecision(15)) : (held ?? ""));
   return (
-    <p className="grow clip" title={String(held ?? "")}>
-      <span className="sheet-held">
-        {typeof held === "number" ? Number(held.toPrecision(15)) : held}
-      </span>
-      {term && (
+    <p className="grow clip" title={text}>
+      <span className="sheet-held">{text}</span>
+      {term && term.value !== Number(text) && (
         <span className="muted">
           {" "}
-          counts as <b>{counted}</b>
-          {term.computed && ", from a formula with no saved value"}
+          counts as <b>{term.value.toLocaleString("en-US", { maximumFractionDigits: 6 })}</b>
         </span>
       )}
+      {term?.computed && <span className="muted"> · worked out from its formula</span>}
     </p>
   );
 }

@@ -69,7 +69,14 @@ def withdraw(workspace: Workspace, deal: str, file: int, by: str) -> Effects:
 
 def reading(workspace: Workspace, deal: str, file: int) -> HowRead:
     read = workspace.deal(deal).reading(file)
-    return HowRead(**dict(read) | {"figures": list(map(Stated.of, read.figures))})
+    order = {name: place for place, name in enumerate(SHEET_METRICS)}
+    figures = sorted(read.figures, key=lambda one: order.get(one.metric, len(order)))
+    return HowRead(**dict(read) | {"figures": list(map(Stated.of, figures))})
+
+
+def figure(workspace: Workspace, deal: str, file: int, handle: str) -> Stated | None:
+    figures = workspace.deal(deal).reading(file).figures
+    return next((Stated.of(one) for one in figures if one.handle == handle), None)
 
 
 def cells(
@@ -79,9 +86,11 @@ def cells(
     cell: str = "",
     figure: str | None = None,
     term: int = 0,
+    related: tuple[str, ...] = (),
     around: str | None = None,
 ) -> SheetWindow:
-    return workspace.deal(deal).cells(file, cell, figure=figure, term=term, around=around)
+    found = workspace.deal(deal)
+    return found.cells(file, cell, figure=figure, term=term, related=related, around=around)
 
 
 def passage(workspace: Workspace, deal: str, file: int, start: int = 0, end: int = 0) -> MemoWindow:
