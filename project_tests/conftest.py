@@ -5,9 +5,9 @@ import pytest
 from hypothesis import settings
 
 from project_tests import servers
+from project_tests.helpers import store_at
 from tieout import Workspace
 from tieout.domain.panel import Panel
-from tieout.store import Store
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -28,11 +28,13 @@ def pytest_runtest_makereport():
 def isolated(monkeypatch, tmp_path):
     """Keeps a test away from the developer's own workspace, keys and real endpoints."""
     for name in list(os.environ):
-        if name.startswith(("TIEOUT_", "OPENAI_", "AZURE_OPENAI_", "EDGAR_", "DAGSTER_")):
+        if name.startswith(("TIEOUT_", "OPENAI_", "AZURE_OPENAI_", "EDGAR_", "DAGSTER_", "AWS_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("TIEOUT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("TIEOUT_EDGAR_URL", servers.NOBODY_LISTENS)
     monkeypatch.setenv("OPENAI_BASE_URL", f"{servers.NOBODY_LISTENS}/v1")
+    monkeypatch.setenv("AWS_ENDPOINT_URL", servers.NOBODY_LISTENS)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.setenv("TIEOUT_EMBEDDINGS", "off")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
 
@@ -46,7 +48,40 @@ def shared():
 
 @pytest.fixture
 def store(tmp_path):
-    return Store(tmp_path / "store")
+    return store_at(tmp_path / "store")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from project_tests import cluster
+
+    with cluster.postgres_server() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def s3():
+    from project_tests import cluster
+
+    with cluster.s3_server() as environment:
+        yield environment
+
+
+@pytest.fixture
+def remote(postgres, s3, monkeypatch):
+    """Puts the test's store on Postgres and S3."""
+    from project_tests import cluster
+
+    with cluster.remote_store(postgres, s3) as environment:
+        for name, value in environment.items():
+            monkeypatch.setenv(name, value)
+        yield environment
+
+
+@pytest.fixture(params=["embedded", "remote"])
+def either_store(request):
+    if request.param == "remote":
+        request.getfixturevalue("remote")
 
 
 @pytest.fixture(scope="session")

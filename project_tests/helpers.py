@@ -34,13 +34,26 @@ def dagster(home, *arguments):
     return subprocess.run(command, capture_output=True, text=True, env=environment, cwd=home)
 
 
+def store_at(folder):
+    """In the folder, or where the environment says."""
+    from tieout.store import Store
+
+    return Store(folder, os.environ.get("TIEOUT_DATABASE_URL"), os.environ.get("TIEOUT_BLOBS_URL"))
+
+
+def instance_at(home):
+    from tieout.orchestration.instance import open_instance
+    from tieout.settings import load_settings
+
+    return open_instance(load_settings(home))
+
+
 def partitions(home, asset, status):
     """The partitions of an asset that Dagster's UI shows as MATERIALIZED or FAILED."""
     from tieout.orchestration import specs
-    from tieout.orchestration.instance import open_instance
 
     (spec,) = (spec for spec in specs.ASSETS if spec.key.path == [asset])
-    with open_instance(home) as instance:
+    with instance_at(home) as instance:
         keys = spec.partitions_def.get_partition_keys(dynamic_partitions_store=instance)
         found = instance.get_status_by_partition(spec.key, keys, spec.partitions_def) or {}
     return {str(key) for key, state in found.items() if state and state.value == status}

@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -18,6 +19,7 @@ SEC_RATE_LIMIT = 10
 # As `edgar_url`, the bundled fictional companies in place of the SEC.
 SAMPLE = "sample"
 SECRETS = ("api_key", "api_keys")
+SERVERS = ("database_url", "blobs_url", "broker_url")
 
 
 class Settings(BaseSettings):
@@ -34,6 +36,11 @@ class Settings(BaseSettings):
     edgar_identity: str | None = Field(None, validation_alias="EDGAR_IDENTITY")
     edgar_url: str | None = None
     edgar_rate: float = Field(9.3, ge=0)  # 0 is no limit
+
+    # With none of these, all is in the workspace's folder and runs on this machine.
+    database_url: SecretStr | None = None  # Postgres, for the store and for Dagster
+    blobs_url: str | None = None  # s3://bucket/prefix, or a folder that all machines share
+    broker_url: SecretStr | None = None  # Redis, through which workers are called
 
     prompts: dict[str, str] = {}  # instructions that replace an analysis's own, by its name
     kpis: dict[str, KpiDefinition] = {}  # the user's own, by name
@@ -116,6 +123,35 @@ class Settings(BaseSettings):
                 raise ValueError(f"it is not a web address ({error})") from None
         return url and url.rstrip("/")
 
+    @field_validator("database_url")
+    @classmethod
+    def _is_postgres(cls, url: SecretStr | None) -> SecretStr | None:
+        return _server(url, r"postgres(ql)?(\+\w+)?", "postgresql://user@host:5432/database")
+
+    @field_validator("broker_url")
+    @classmethod
+    def _is_redis(cls, url: SecretStr | None) -> SecretStr | None:
+        return _server(url, "rediss?", "redis://host:6379/0")
+
+    @field_validator("blobs_url")
+    @classmethod
+    def _is_shelf(cls, url: str | None) -> str | None:
+        is_bucket = re.fullmatch(r"s3://[\w.-]+(/.*)?", url or "")
+        if url and not is_bucket and not Path(url).expanduser().is_absolute():
+            raise ValueError("write it like s3://bucket/prefix, or as a folder's absolute path")
+        return url or None
+
+    @model_validator(mode="after")
+    def _has_a_whole_store(self) -> Self:
+        if bool(self.database_url) != bool(self.blobs_url):
+            raise ValueError("Give both TIEOUT_DATABASE_URL and TIEOUT_BLOBS_URL, or neither")
+        if self.broker_url and not self.database_url:
+            raise ValueError(
+                "Workers need a store that they share. With TIEOUT_BROKER_URL, set "
+                "TIEOUT_DATABASE_URL and TIEOUT_BLOBS_URL"
+            )
+        return self
+
     @model_validator(mode="after")
     def _respects_the_sec(self) -> Self:
         if self.uses_sec and not 0 < self.edgar_rate <= SEC_RATE_LIMIT:
@@ -135,6 +171,22 @@ class Settings(BaseSettings):
     def uses_sec(self) -> bool:
         host = urlsplit(self.edgar_url or "https://sec.gov").hostname or ""
         return f".{host}".endswith(".sec.gov")
+
+    def embedded_at(self, home: Path) -> Self:
+        """The same settings for a workspace that is all in this folder."""
+        return self.model_copy(update={"home": home, **dict.fromkeys(SERVERS)})
+
+
+def _server(url: SecretStr | None, scheme: str, example: str) -> SecretStr | None:
+    """The URL may hold a password, so no message repeats it."""
+    if not url:
+        return None
+    with suppress(ValueError):
+        parts = urlsplit(url.get_secret_value())
+        _ = parts.port
+        if re.fullmatch(scheme, parts.scheme) and parts.netloc.count("@") <= 1:
+            return url
+    raise ValueError(f"write it like {example}, with signs in a password escaped, as %40 for @")
 
 
 def load_settings(home: Path | str | None = None, **given: Any) -> Settings:
@@ -162,6 +214,12 @@ def _read_file(path: Path) -> dict[str, Any]:
     _refuse_unknown(values, str(path))
     if values.keys() & set(SECRETS):
         raise BadInput(f"{path} holds an API key. Remove it, and set OPENAI_API_KEY instead.")
+    for name in SERVERS:
+        if re.search(r"://[^/@]*:[^@]+@|[?&]password=", str(values.get(name))):
+            raise BadInput(
+                f"{path} holds a password. Take it out of {name}, or set TIEOUT_{name.upper()} "
+                "instead."
+            )
     return values
 
 

@@ -15,6 +15,7 @@ from tieout.portfolio.records import _reading
 from tieout.portfolio.sample import FOLDER
 from tieout.reports.onepager.publishing import render
 from tieout.store import audit
+from tieout.store.blobs import name_of
 
 # Revenue for twelve months, the margin, the latest quarter, and a bar that only the chart has.
 VALUES = ["$5.10M", "63.7%", "$1.44M", "1.22"]
@@ -273,7 +274,7 @@ def test_the_roll_up_goes_past_a_failed_deal_and_keeps_currencies_and_text_apart
     late.ingest(sheet(tmp_path, "eu.csv", (700, 800), currency="EUR"), company="=1+1")
     late.approve("Revenue")
     (lost,) = broken.ingest(sheet(tmp_path, "x.csv", (5, 6))).files
-    workspace._store.blobs._path(lost.stored.reading).unlink()
+    workspace._store.blobs.shelf.remove(name_of(lost.stored.reading))
     _reading.cache_clear()
 
     made = workspace.onepager(all=True, format="md")

@@ -145,7 +145,8 @@ def recall(folder, model, prose):
     prose = sorted(prose, key=text_hash)
     exact = model.remembered(passages, prose)
     vectors.SHORTLIST = vectors.SHORTLIST * len(prose) // PASSAGES
-    index = vectors.Vectors(passages, model.id, np.array(list(map(text_hash, prose))))
+    index = vectors.InMemory(passages, model.id, np.array(list(map(text_hash, prose))))
+    index.refresh()
     found = [
         len(set(index.nearest(query, 10)) & set(np.argsort(-exact @ query)[:10])) / 10
         for query in map(model.embed, QUERIES)

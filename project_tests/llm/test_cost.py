@@ -7,6 +7,7 @@ from genai_prices.data_snapshot import get_snapshot
 from hypothesis import given
 from hypothesis import strategies as st
 
+from project_tests.helpers import store_at
 from project_tests.llm.asking import Findings, ask, ask_all, client_for, kinds, question, questions
 from project_tests.llm.mock_provider import completion
 from tieout.llm.errors import BudgetReached
@@ -14,7 +15,6 @@ from tieout.llm.prices import dollars
 from tieout.llm.replies import Tokens
 from tieout.llm.request import Message, Request
 from tieout.llm.tokens import measure
-from tieout.store import Store
 from tieout.store.calls import Calls
 from tieout.store.spending import Spending
 
@@ -43,11 +43,11 @@ def test_a_capped_run_uses_most_of_its_cap_and_the_next_goes_on(model, store):
     assert model.stats()["repeats_of_usable"] == 0
 
 
-def test_the_cap_covers_every_worker_of_a_run(model, store, tmp_path):
+def test_the_cap_covers_every_worker_of_a_run(either_store, model, store, tmp_path):
     model.configure(latency=0.05)
 
     async def workers():
-        clients = [client_for(Store(tmp_path / "store"), max_cost=0.4, **PRICES) for _ in "abc"]
+        clients = [client_for(store_at(tmp_path / "store"), max_cost=0.4, **PRICES) for _ in "abc"]
         work = (questions(30, size=4000, about=name) for name in "abc")
         await asyncio.gather(*map(ask_all, clients, work))
 

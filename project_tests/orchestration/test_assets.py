@@ -5,12 +5,11 @@ import pytest
 from dagster._core.definitions.data_version import CachingStaleStatusResolver
 from dagster._core.loader import LoadingContextForTest
 
-from project_tests.helpers import dagster, partitions, tieout
+from project_tests.helpers import dagster, instance_at, partitions, tieout
 from tieout import Workspace
 from tieout.definitions import defs
 from tieout.domain.panel import Panel
 from tieout.orchestration import specs
-from tieout.orchestration.instance import open_instance
 from tieout.orchestration.storage import OpenEventLog
 
 CELLS = "filings,fundamental_analyses,perspectives"
@@ -22,7 +21,7 @@ def materialize(home, select, *flags, status=0):
 
 
 def stale(home, spec, partition=None):
-    with open_instance(home) as instance:
+    with instance_at(home) as instance:
         graph, loader = defs.resolve_asset_graph(), LoadingContextForTest(instance)
         resolver = CachingStaleStatusResolver(instance, graph, loader)
         return resolver.get_status(spec.key, partition).value == "STALE"
@@ -44,7 +43,7 @@ def test_a_partition_a_range_the_companies_and_the_exports(edgar):
     assert panel.cells[1].metrics["revenue"] == 391_035_000_000
     assert edgar.stats()["repeated_documents"] == 0
 
-    with open_instance(home) as instance:
+    with instance_at(home) as instance:
         filing = instance.get_latest_materialization_event(specs.FILINGS.key).asset_materialization
         checks = instance.event_log_storage.get_asset_check_execution_history(
             specs.BALANCES.key, 99
@@ -75,7 +74,7 @@ def test_in_a_range_only_failed_cells_turn_red_and_the_rest_is_exported(edgar, m
 
 def test_a_repeated_job_adds_no_event_for_a_partition_that_dagster_holds(tmp_path):
     first, again = Workspace.demo(tmp_path), Workspace.demo(tmp_path)
-    with open_instance(tmp_path) as instance:
+    with instance_at(tmp_path) as instance:
         kind = dg.DagsterEventType.ASSET_MATERIALIZATION
         made = [len(instance.all_logs(run.run_id, kind)) for run in (first, again)]
         assert instance.get_run_by_id(again.run_id).is_success

@@ -3,12 +3,11 @@
 import dagster as dg
 import pytest
 
-from project_tests.helpers import partitions
+from project_tests.helpers import instance_at, partitions
 from tieout import Workspace
 from tieout.orchestration import specs
 from tieout.orchestration.assets import research_assets
 from tieout.orchestration.grid import grid_panel
-from tieout.orchestration.instance import open_instance
 from tieout.orchestration.resources import workspace
 from tieout.store import Store
 
@@ -21,7 +20,7 @@ def on_the_sample(monkeypatch):
 
 
 def materialize(assets, partition):
-    with open_instance(Workspace().home) as instance:
+    with instance_at(Workspace().home) as instance:
         dg.materialize(
             [research_assets],
             instance=instance,

@@ -1,9 +1,8 @@
 import dagster as dg
 
-from project_tests.helpers import dagster
+from project_tests.helpers import dagster, instance_at
 from project_tests.pages import memo, sheet, written
 from tieout import Workspace
-from tieout.orchestration.instance import open_instance
 from tieout.orchestration.portfolio import STATES, portfolio_activity
 from tieout.orchestration.resources import Site
 
@@ -33,7 +32,7 @@ def test_dagsters_command_works_after_ingest_and_approves_nothing(tmp_path, monk
     ]
     assert acme.approvals().rows == []
     assert len(workspace.outputs().rows) == 3
-    with open_instance(home) as instance:
+    with instance_at(home) as instance:
         assert instance.get_dynamic_partitions("deals") == ["acme", "new-co"]
         (files,), (kpis,), (page,) = events(instance, "acme")
         log = instance.all_logs(instance.get_runs()[0].run_id)
@@ -73,7 +72,7 @@ def test_the_sensor_records_each_change_once_and_none_that_a_run_made(tmp_path):
         made = (one for one in result.asset_events if isinstance(one, dg.AssetMaterialization))
         return [one.asset_key.to_user_string() for one in made]
 
-    with open_instance(workspace.home) as instance:
+    with instance_at(workspace.home) as instance:
         assert tick() == ["deals", "kpis"]
         assert instance.get_dynamic_partitions("deals") == ["acme"]
         assert tick() == []

@@ -1,5 +1,4 @@
 import json
-import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +8,7 @@ from decimal import Decimal
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sqlalchemy.exc import IntegrityError
 
 from project_tests.helpers import tieout, tieout_json
 from project_tests.pages import memo, written
@@ -16,6 +16,9 @@ from project_tests.portfolio.books import write_sheet
 from tieout import BadInput, Workspace
 from tieout.domain.deals import deal_key
 from tieout.store import audit
+from tieout.store.dialects import is_postgres
+
+pytestmark = pytest.mark.usefixtures("either_store")
 
 Q1, Q2 = ["Jan 2025", "Feb 2025", "Mar 2025"], ["Apr 2025", "May 2025", "Jun 2025"]
 
@@ -89,7 +92,7 @@ def test_a_bad_file_stores_nothing_and_the_others_go_on(workspace, sheet, tmp_pa
     paths = [tmp_path / name for name in (*bad, "gone.csv", ".")]
     deal = workspace.deal("new")
     assert len(deal.ingest(paths, hints={"scale": 1000}).refused) == 6
-    assert not (deal.exists or workspace.audit().rows or deal.store.blobs.folder.exists())
+    assert not (deal.exists or workspace.audit().rows or any(deal.store.blobs.entries()))
     *_, good = deal.ingest([*paths, sheet("good.csv")]).files
     assert (good.status, good.stored.tag) == ("new", "internal")
     assert "No tag was given" in good.notes[0]
@@ -286,17 +289,14 @@ def test_retagging_as_mnpi_voids_approvals_even_through_a_superseded_version(dea
 
 
 @pytest.mark.parametrize("table", ["approvals", "approval_endings", "audit_log"])
-@pytest.mark.parametrize(
-    "statement",
-    ["DELETE FROM {0}", "UPDATE {0} SET rowid = 99", "REPLACE INTO {0} SELECT * FROM {0}"],
-)
-def test_the_database_is_append_only(deal, table, statement):
+def test_the_database_is_append_only(deal, table):
     deal.approve("Revenue")
     deal.revoke()
-    connection = deal.store.engine.raw_connection()
-    with pytest.raises(sqlite3.IntegrityError, match="append-only"):
-        connection.cursor().execute(statement.format(table))
-    connection.close()
+    engine, key = deal.store.engine, "approval_id" if table == "approval_endings" else "id"
+    own = "TRUNCATE {0}" if is_postgres(engine) else "REPLACE INTO {0} SELECT * FROM {0}"
+    for statement in "DELETE FROM {0}", "UPDATE {0} SET {1} = 99", own:
+        with pytest.raises(IntegrityError, match="append-only"), engine.begin() as connection:
+            connection.exec_driver_sql(statement.format(table, key))
 
 
 def test_a_process_that_dies_before_its_commit_leaves_nothing(deal, sheet):

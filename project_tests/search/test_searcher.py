@@ -29,6 +29,7 @@ def items(result):
     return [hit.source.item for hit in result.hits]
 
 
+@pytest.mark.usefixtures("either_store")
 def test_meaning_finds_what_keywords_cannot_and_the_backlog_is_embedded_later():
     offline = Workspace(embeddings="off")
     assert "keywords only" in " ".join(ingest(offline, "a.md", MEMO).notes)
@@ -45,6 +46,7 @@ def test_meaning_finds_what_keywords_cannot_and_the_backlog_is_embedded_later():
     assert result.to_pandas().loc[0, "deal"] == "acme"
 
 
+@pytest.mark.usefixtures("either_store")
 def test_a_text_is_embedded_once():
     ingest(Workspace(embeddings="off"), "a.md", MEMO)
     assert with_model().index().embedded == 4
@@ -59,6 +61,7 @@ def test_ingestion_leaves_what_it_has_no_time_for(monkeypatch):
     assert with_model().index().embedded == 4
 
 
+@pytest.mark.usefixtures("either_store")
 def test_tags_and_versions_are_read_at_each_query():
     workspace = Workspace(embeddings="off")
     deal = workspace.deal("acme")

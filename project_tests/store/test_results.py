@@ -1,7 +1,6 @@
 import asyncio
 import importlib
 import pkgutil
-import sqlite3
 import subprocess
 import sys
 
@@ -10,19 +9,24 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 import tieout.store
+from project_tests.helpers import store_at, until
+from project_tests.servers import ROOT
 from tieout.domain.errors import BadInput, Failed
 from tieout.filings.finder import Gap
-from tieout.store import Store, claims
+from tieout.store import claims
+from tieout.store.blobs import name_of
 from tieout.store.database import metadata
+
+pytestmark = pytest.mark.usefixtures("either_store")
 
 PAYER = """
 import asyncio, sys
 from pathlib import Path
 from tieout.filings.finder import Gap
-from tieout.store import Store
+from project_tests.helpers import store_at
 
 folder = Path(sys.argv[1])
-store = Store(folder / "store")
+store = store_at(folder / "store")
 
 async def pay(number):
     with (folder / "bill").open("a") as bill:
@@ -39,7 +43,9 @@ asyncio.run(main())
 
 
 def test_processes_that_start_together_make_one_store_and_pay_once(tmp_path):
-    processes = [subprocess.Popen([sys.executable, "-c", PAYER, tmp_path]) for _ in range(4)]
+    processes = [
+        subprocess.Popen([sys.executable, "-c", PAYER, tmp_path], cwd=ROOT) for _ in range(4)
+    ]
     assert [process.wait() for process in processes] == [0] * 4
     assert sorted(map(int, (tmp_path / "bill").read_text().split())) == list(range(30))
 
@@ -64,12 +70,15 @@ def test_an_error_is_not_remembered_and_a_result_is(store):
 
 
 def test_a_claim_stands_while_renewed_and_lapses_with_its_owner(tmp_path, monkeypatch):
-    one, other = Store(tmp_path), Store(tmp_path)
+    one, other = store_at(tmp_path), store_at(tmp_path)
     assert one.claims.take("key")
     assert not other.claims.take("key")
-    later = claims.time.time() + claims.LEASE_SECONDS + 1
-    monkeypatch.setattr(claims.time, "time", lambda: later)
-    assert other.claims.take("key")
+    assert other.claims.owner_lives("key")
+    monkeypatch.setattr(claims, "LEASE_SECONDS", 0.3)
+    monkeypatch.setattr(claims.Claims, "_renew", lambda _: None)  # as if it were killed
+    assert store_at(tmp_path).claims.take("other key")
+    until(lambda: not other.claims.stands("other key"))
+    assert other.claims.take("other key")
 
 
 def test_the_migrations_build_the_tables_that_the_code_declares(store):
@@ -80,17 +89,18 @@ def test_the_migrations_build_the_tables_that_the_code_declares(store):
 
 
 def test_a_store_from_a_newer_release_is_refused(tmp_path):
-    Store(tmp_path)
-    with sqlite3.connect(tmp_path / "tieout.db") as database:
-        database.execute("UPDATE alembic_version SET version_num = '9999'")
+    with store_at(tmp_path).engine.begin() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(BadInput, match="newer Tieout"):
-        Store(tmp_path)
+        store_at(tmp_path)
 
 
 def test_a_damaged_blob_is_reported_and_never_returned(store):
     address = store.blobs.put(b"filing " * 1000)
     assert store.blobs.get(address) == b"filing " * 1000
-    (path,) = store.blobs.folder.rglob("*.zst")
-    path.write_bytes(path.read_bytes()[:-3])
+    shelf, name = store.blobs.shelf, name_of(address)
+    shelf.write(name, shelf.read(name)[:-3])
     with pytest.raises(Failed, match="damaged"):
         store.blobs.get(address)
+    assert list(store.blobs.entries()) == []
+    assert store.blobs.get(store.blobs.put(b"filing " * 1000)) == b"filing " * 1000

@@ -6,9 +6,8 @@ import signal
 import dagster as dg
 import pytest
 
-from project_tests.helpers import dagster, started, tieout, tieout_json, until
+from project_tests.helpers import dagster, instance_at, started, tieout, tieout_json, until
 from tieout import StepSpec, Workflow, Workspace
-from tieout.orchestration.instance import open_instance
 from tieout.orchestration.workflow_jobs import workflow_definitions
 from tieout.store import Store
 
@@ -98,7 +97,7 @@ def test_each_workflow_is_a_job_with_its_graph_and_timers_whatever_the_others_ho
     assert [one.cron_schedule for one in definitions.schedules] == ["0 7 * * 1"]
     assert [one.minimum_interval_seconds for one in definitions.sensors] == [5400]
 
-    with open_instance(home) as instance:
+    with instance_at(home) as instance:
         (sensor,) = definitions.sensors
         (asked,) = sensor.evaluate_tick(dg.build_sensor_context(instance=instance)).run_requests
         Store(home / "store").claims.take(instance.create_run_for_job(good, tags=asked.tags).run_id)
@@ -137,7 +136,7 @@ def test_dagster_re_executes_from_a_failure_with_the_first_runs_values():
     (home / "inbox").mkdir()
     (home / "inbox/late.json").write_text("[")
     job, config = dg.reconstructable(only_job), {"run": {"config": {"variables": {"n": 7}}}}
-    with open_instance(home) as instance:
+    with instance_at(home) as instance:
         first = dg.execute_job(job, instance, run_config={"resources": config})
         (home / "inbox/late.json").write_text("[2]")
         options = dg.ReexecutionOptions.from_failure(first.run_id, instance)

@@ -5,9 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from project_tests.helpers import until
+from project_tests.helpers import instance_at, until
 from tieout import BadInput, Routed, Step, Workflow, Workspace, register_step
-from tieout.orchestration.instance import open_instance
 from tieout.store.step_cache import StepCache
 
 ran = Counter()
@@ -112,7 +111,7 @@ def test_a_run_that_fails_at_its_third_step_resumes_there_from_its_snapshot(tmp_
     resumed = Workspace().resume(failed.run_id[:6]).wait()
     assert (resumed.run_id, resumed.result.data) == (failed.run_id, list("abcd"))
     assert ran == {"a": 1, "b": 1, "c": 2, "d": 1}
-    with open_instance(Workspace().home) as instance:
+    with instance_at(Workspace().home) as instance:
         first, second = map(instance.get_run_by_id, resumed.dagster_runs)
     assert (first.is_failure, second.is_success, second.parent_run_id) == (True, True, first.run_id)
     with pytest.raises(BadInput, match="nothing left"):
@@ -162,14 +161,14 @@ def test_pause_holds_at_the_boundary_and_cancel_reaches_the_running_step():
         "resumed",
         "cancelled",
     ]
-    with open_instance(Workspace().home) as instance:
+    with instance_at(Workspace().home) as instance:
         assert instance.get_run_by_id(result.run_id).status.value == "CANCELED"
 
 
 def test_a_run_that_dagster_marks_as_terminated_is_cancelled():
     handle = Workspace().start({"steps": [step("a", "hang")]})
     until(lambda: ran["hang"])
-    with open_instance(Workspace().home) as instance:
+    with instance_at(Workspace().home) as instance:
         instance.report_run_canceling(instance.get_run_by_id(handle.run_id))
         assert handle.wait().status == "cancelled"
         assert instance.get_run_by_id(handle.run_id).status.value == "CANCELED"

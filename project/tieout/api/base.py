@@ -42,7 +42,7 @@ class WorkspaceBase:
                 (self.home / name).mkdir(parents=True, exist_ok=True)
             if not (path := self.home / "tieout.toml").exists():
                 path.write_text(settings, encoding="utf-8")
-            write_config(self.home)
+            write_config(self.settings)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -95,7 +95,7 @@ class Research(WorkspaceBase):
 
         names = clean_tickers(tickers)
         check_tickers(self.settings, self._store, names)
-        with open_instance(self.home) as instance:
+        with open_instance(self.settings) as instance:
             add_tickers(instance, names)
         self._store.companies.watch(names)
         return self.watched()

@@ -49,7 +49,7 @@ def repeat(
         raise BadInput(f"Run {run.run_id[:8]} is completed, and has nothing left to do.")
     if store.claims.owner_lives(run.run_id):
         raise BadInput(f"Run {run.run_id[:8]} is running.")
-    with open_instance(settings.home) as instance:
+    with open_instance(settings) as instance:
         if not (known := instance.get_run_by_id(run.run_id)):
             raise BadInput(f"Dagster has lost run {run.run_id[:8]}. Give its command again.")
     settings = settings.model_copy(update={"model": known.tags.get(MODEL_TAG)})

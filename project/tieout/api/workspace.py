@@ -51,7 +51,7 @@ class Workspace(
         from tieout.orchestration.ui import start_ui
 
         self._store  # noqa: B018 - makes the workspace
-        return start_ui(self.home, port)
+        return start_ui(self.settings, port)
 
     @classmethod
     def demo(
@@ -64,6 +64,8 @@ class Workspace(
         # As arguments too, so that a real fund's name in the environment stays off the pages.
         branding = tomllib.loads(sample_branding())
         workspace = cls(folder, edgar_url=SAMPLE, model="", embeddings="off", **branding)
+        # Nor do fictional companies go into a cluster's store.
+        workspace.settings = workspace.settings.embedded_at(workspace.home)
         workspace._make(DEMO_SETTINGS + sample_branding())
         if SAMPLE not in (workspace.home / "tieout.toml").read_text(encoding="utf-8"):
             raise BadInput(f"{workspace.home} is a real workspace. Give the demo another folder.")

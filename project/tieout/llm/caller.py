@@ -13,6 +13,7 @@ from tieout.llm.connection import Connection
 from tieout.llm.dialect import Dialect, phrase
 from tieout.llm.draft import Draft, Job, Send
 from tieout.llm.endpoint import Endpoint
+from tieout.llm.keys import Keys
 from tieout.llm.live import Live
 from tieout.llm.meter import Meter
 from tieout.llm.replies import Answer, Fault, json_in
@@ -28,7 +29,8 @@ class Caller:
         self, settings: Settings, endpoint: Endpoint, store: Store, meter: Meter, run_id: str
     ) -> None:
         self._in_batches, self._meter = settings.batch, meter
-        self._connection = Connection(endpoint, settings.max_in_flight)
+        keys = Keys(endpoint, store.engine)
+        self._connection = Connection(endpoint, keys, settings.max_in_flight)
         self._budget = Budget(settings, meter.prices, store.engine, run_id)
         self._dialect = Dialect(settings, endpoint)
         told_to_reason = settings.reasoning_effort not in (None, "none")

@@ -19,9 +19,9 @@ SPARE_FILES = 512  # for the database, downloads and worker processes
 
 
 class Connection:
-    def __init__(self, endpoint: Endpoint, most_in_flight: int) -> None:
+    def __init__(self, endpoint: Endpoint, keys: Keys, most_in_flight: int) -> None:
         self.endpoint = endpoint
-        self.keys = Keys(endpoint)
+        self.keys = keys
         self._chat_url = f"{endpoint.url}/chat/completions"
         self._stopped_by: str | None = None
         _allow_open_files(most_in_flight + SPARE_FILES)

@@ -2,14 +2,18 @@
 
 import logging
 import math
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from time import time
 
+from sqlalchemy import Engine
+
+from tieout.domain.base import digest
 from tieout.llm.endpoint import Endpoint
 from tieout.llm.replies import Fault
+from tieout.store.slates import Slate
 
 log = logging.getLogger(__name__)
 
@@ -20,41 +24,41 @@ class Bucket:
     """Follows one of the provider's allowances, which holds a minute's worth and refills evenly."""
 
     def __init__(self) -> None:
-        self.limit: int | None = None  # a minute; not known until a reply says
-        self._level = self._updated = 0.0
-        self._corrections = 0.0
+        self.limit: float = 0  # a minute; not known until a reply says
+        self.level = self.updated = self.corrections = 0.0
         # A share that is left alone, for delays on the way and for other users of the key.
         self._margin = FIRST_MARGIN
 
     def wait(self, amount: int, now: float) -> float:
         """Seconds until the amount can be taken."""
-        if self.limit is None:
+        if not self.limit:
             return 0
         self._refill(now)
         needed = min(amount + self._margin * self.limit, self.limit)
-        return max(0, needed - self._level) * 60 / self.limit
+        return max(0, needed - self.level) * 60 / self.limit
 
     def take(self, amount: int, now: float) -> float:
         """Takes the amount. Returns a mark to give to `correct` along with the reply's headers."""
         self._refill(now)
-        self._level -= amount
-        return self._level - self._corrections
+        self.level -= amount
+        return self.level - self.corrections
 
     def correct(self, mark: float, limit: int, remaining: int, now: float) -> None:
         """Headers tell the level when their request arrived, so only the surprise is news."""
         self._refill(now)
-        surprise = remaining - (mark + self._corrections)
+        surprise = remaining - (mark + self.corrections)
         self.limit = limit
-        self._level += surprise
-        self._corrections += surprise
+        self.level += surprise
+        self.corrections += surprise
 
     def widen_margin(self) -> None:
         self._margin = min(self._margin * 2, LARGEST_MARGIN)
 
     def _refill(self, now: float) -> None:
-        if self.limit is not None:
-            self._level = min(self.limit, self._level + (now - self._updated) * self.limit / 60)
-        self._updated = now
+        if self.limit:
+            gained = max(0, now - self.updated) * self.limit / 60
+            self.level = min(self.limit, self.level + gained)
+        self.updated = now
 
 
 @dataclass(eq=False)
@@ -63,6 +67,8 @@ class Key:
     buckets: dict[str, Bucket] = field(
         default_factory=lambda: {"requests": Bucket(), "tokens": Bucket()}
     )
+    # As this process was told: the buckets' may be from before the user had it raised.
+    token_limit: int | None = None
     paused_until: float = 0
     last_sent: float = 0
     last_corrected: float = 0  # when the request was sent whose headers were last believed
@@ -72,7 +78,7 @@ class Key:
     def wait(self, tokens: int, now: float) -> float:
         """Seconds until a request of this size may go. Infinite if it never may."""
         requests, allowance = self.buckets["requests"], self.buckets["tokens"]
-        if tokens > (allowance.limit or math.inf):
+        if tokens > (self.token_limit or math.inf):
             return math.inf
         return max(self.paused_until - now, requests.wait(1, now), allowance.wait(tokens, now))
 
@@ -84,19 +90,42 @@ class Key:
     def correct(
         self, marks: Mapping[str, float], sent: float, headers: Mapping[str, str], now: float
     ) -> None:
-        if sent < self.last_corrected:
+        found = allowances(headers)
+        if "tokens" in found:
+            self.token_limit = found["tokens"][0]
+        if sent < self.last_corrected <= now:
             return
-        for name, (limit, remaining) in allowances(headers).items():
+        for name, (limit, remaining) in found.items():
             self.last_corrected = sent
             self.buckets[name].correct(marks[name], limit, remaining, now)
+
+    def shared(self) -> Iterator[tuple[str, object, str]]:
+        """The name, holder and attribute of each number that all users of the key share."""
+        name = digest(self.secret.encode())[:12]
+        yield name, self, "last_corrected"
+        for kind, bucket in self.buckets.items():
+            for number in ("limit", "level", "updated", "corrections"):
+                yield f"{name} {kind} {number}", bucket, number
 
 
 class Keys:
     """The keys that still work."""
 
-    def __init__(self, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: Endpoint, engine: Engine) -> None:
         self._endpoint = endpoint
         self.live = [Key(secret) for secret in endpoint.keys]
+        self._slate = Slate(engine, f"{endpoint.url} {endpoint.model}")
+        self._shared = [number for key in self.live for number in key.shared()]
+
+    @contextmanager
+    def in_step(self) -> Iterator[float]:
+        """Holds the allowances that all processes on the store draw on. Yields their time."""
+        with self._slate.held() as (numbers, now):
+            for name, holder, attribute in self._shared:
+                setattr(holder, attribute, numbers.get(name, 0))
+            yield now
+            for name, holder, attribute in self._shared:
+                numbers[name] = getattr(holder, attribute)
 
     def set_aside(self, key: Key, fault: Fault) -> str | None:
         """Stops using a key. Returns the message that ends the run, if it was the last."""

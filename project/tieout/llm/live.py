@@ -42,7 +42,7 @@ class Live:
     @property
     def token_limit(self) -> int | None:
         """The most tokens that the rate limits let one request have, if they are known."""
-        limits = [key.buckets["tokens"].limit or 0 for key in self._connection.keys.live]
+        limits = [key.token_limit or 0 for key in self._connection.keys.live]
         return max(limits, default=None) if all(limits) else None
 
     async def ready(self) -> None:
@@ -57,19 +57,20 @@ class Live:
     async def admit(self, draft: Draft) -> Send:
         """Waits until some key's rate limits allow the call."""
         tokens = max(draft.input_tokens, draft.room)  # as OpenAI's limiter counts
+        keys = self._connection.keys
         while True:
             await self.ready()
-            now = monotonic()
-            key = min(self._connection.keys.live, key=lambda k: (k.wait(tokens, now), k.last_sent))
-            if (wait := key.wait(tokens, now)) == math.inf:
+            with keys.in_step() as now:
+                key = min(keys.live, key=lambda k: (k.wait(tokens, now), k.last_sent))
+                if (wait := key.wait(tokens, now)) <= 0:
+                    self._last_sent = monotonic()
+                    return partial(self._send, draft, key, key.take(tokens, now), now)
+            if wait == math.inf:
                 raise ContextTooLong(
                     f"A request of about {tokens:,} tokens is more than the {self.token_limit:,} a "
                     "minute that the provider allows. Raise that limit, or name another model.",
                     self.token_limit,
                 )
-            if wait <= 0:
-                self._last_sent = now
-                return partial(self._send, draft, key, key.take(tokens, now), now)
             await self._pause(wait)
 
     async def _pause(self, seconds: float | None) -> None:
@@ -79,9 +80,9 @@ class Live:
                 await self._changed.wait()
 
     async def _send(
-        self, draft: Draft, key: Key, marks: Mapping[str, float], sent: float
+        self, draft: Draft, key: Key, marks: Mapping[str, float], taken: float
     ) -> Answer | Fault:
-        hangs = draft.job.setbacks["hung"]
+        sent, hangs = monotonic(), draft.job.setbacks["hung"]
         flight = Flight(sent, draft.input_tokens, draft.room, hangs, asyncio.timeout(None))
         self.watch.flights.add(flight)
         try:
@@ -93,8 +94,9 @@ class Live:
             self.watch.flights.remove(flight)
             self._changed.set()
 
-        key.correct(marks, sent, headers, monotonic())
         if allowances(headers):
+            with self._connection.keys.in_step() as now:
+                key.correct(marks, taken, headers, now)
             self._window.trust_rate_limits()
         self._heard = self._heard or bool(headers)
         self._health.note(draft.job.key, flight, reply)
@@ -130,6 +132,7 @@ class Live:
             if not spent:  # some limit that the headers don't show
                 self._window.push_back(len(self.watch.flights) + 1)
         pause = fault.retry_after or min(0.25 * 2**key.refusals, 30)
-        key.paused_until = max(key.paused_until, now + pause)
+        with self._connection.keys.in_step() as shared_now:
+            key.paused_until = max(key.paused_until, shared_now + pause)
         if pause > LONGEST_PAUSE or (key.refusals > MOST_REFUSALS and pause > 10):
             self._connection.set_aside(key, fault)

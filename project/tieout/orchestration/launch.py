@@ -21,7 +21,7 @@ def launch(site: Site, order: Order) -> RunResult:
         from tieout.llm.client import ModelClient
 
         ModelClient(site.settings, site.store, "")  # refuses unusable settings before a run exists
-    with open_instance(site.settings.home) as instance, site.cleanup:
+    with open_instance(site.settings) as instance, site.cleanup:
         _close_killed_runs(instance, site.store)
         outcome = analyze.execute_in_process(
             run_config=dg.RunConfig(

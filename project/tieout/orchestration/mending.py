@@ -3,6 +3,7 @@
 from tieout.domain.filings import Reading
 from tieout.filings.library import Download, Shelved
 from tieout.store import Store
+from tieout.store.blobs import LOSS_MARK
 
 
 def mend(store: Store) -> None:
@@ -12,8 +13,8 @@ def mend(store: Store) -> None:
     filing, and therefore only after a loss has been noticed.
     """
     blobs, results = store.blobs, store.results
-    if blobs.loss_mark.exists():
+    if blobs.shelf.has(LOSS_MARK):
         results.forget_where(Download, lambda one: not blobs.has(one.blob))
         results.forget_where(Reading, lambda one: not blobs.has(one.document))
         results.forget_where(Shelved, lambda one: results.get(one.reading, Reading) is None)
-        blobs.loss_mark.unlink(missing_ok=True)
+        blobs.shelf.remove(LOSS_MARK)

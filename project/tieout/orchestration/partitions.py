@@ -1,10 +1,9 @@
 """Tickers, years, and the grid that they make."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 
 import dagster as dg
-from filelock import FileLock
+from sqlalchemy.exc import IntegrityError
 
 from tieout.domain.orders import FIRST_YEAR
 
@@ -21,8 +20,13 @@ def cell_key(ticker: str, year: int) -> dg.MultiPartitionKey:
 
 
 def add_tickers(instance: dg.DagsterInstance, names: Iterable[str]) -> None:
-    known = set(instance.get_dynamic_partitions("tickers"))
-    if new := [name for name in names if name not in known]:
-        # Dagster looks and then inserts, and fails if another process came between.
-        with FileLock(Path(instance.root_directory) / "instance.lock"):
-            instance.add_dynamic_partitions("tickers", new)
+    add_partitions(instance, "tickers", list(names))
+
+
+def add_partitions(instance: dg.DagsterInstance, kind: str, names: Sequence[str]) -> None:
+    known = set(instance.get_dynamic_partitions(kind))
+    if new := [name for name in dict.fromkeys(names) if name not in known]:
+        try:
+            instance.add_dynamic_partitions(kind, new)
+        except IntegrityError:  # Dagster looks and then inserts, and another process came between
+            add_partitions(instance, kind, new)

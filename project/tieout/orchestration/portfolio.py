@@ -6,15 +6,14 @@ partitions when the definitions load, and a sensor follows the audit log while t
 
 import os
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 import dagster as dg
 from dagster._core.definitions import data_version as versions
-from filelock import FileLock
 from sqlalchemy import func, select
 
 from tieout.domain.errors import TieoutError
 from tieout.orchestration import portfolio_assets as assets
+from tieout.orchestration.partitions import add_partitions
 from tieout.orchestration.portfolio_assets import DEALS
 from tieout.orchestration.portfolio_states import (
     State,
@@ -99,7 +98,4 @@ def _add_partitions(instance: dg.DagsterInstance, site: Site) -> None:
     with site.store.engine.connect() as connection:
         names = {one.deal for one in all_deals(connection)}
     names |= {name for name, _ in inbox_folders(site.settings.home)}
-    if new := sorted(names - set(instance.get_dynamic_partitions(DEALS))):
-        # Dagster looks and then inserts, and fails if another process came between.
-        with FileLock(Path(instance.root_directory) / "instance.lock"):
-            instance.add_dynamic_partitions(DEALS, new)
+    add_partitions(instance, DEALS, sorted(names))

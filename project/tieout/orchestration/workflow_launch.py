@@ -18,12 +18,16 @@ QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 def execute(bench: Bench, run: WorkflowRun, home: Path, budget_id: str | None = None) -> None:
-    """Returns when the run has ended, however it did. The journal says how."""
+    """Returns when the run has ended, however it did. The journal says how.
+
+    A `home` other than the workspace's gets a Dagster instance of its own.
+    """
+    dagster = bench.settings if home == bench.settings.home else bench.settings.embedded_at(home)
     earlier = run.dagster_runs
     dagster_id = str(uuid.uuid4()) if earlier else run.run_id
     with (
         Runner(bench, run, dagster_id, budget_id or dagster_id) as runner,
-        open_instance(home) as instance,
+        open_instance(dagster) as instance,
     ):
         parent = instance.get_run_by_id(earlier[-1]) if earlier else None
         if parent and not parent.is_finished:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
-from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -42,7 +41,7 @@ class Records:
         return {file.id for file in self.files if file.tag == "mnpi"}
 
     def source(self, file: DealFile) -> Source:
-        reading = _reading(self.store.blobs.folder, file.reading)
+        reading = _reading(self.store.blobs, file.reading)
         return Source(file.id, file.name, reading, file.tag)
 
     @cached_property
@@ -129,5 +128,5 @@ def known_deal(connection: Connection, deal: str) -> DealInfo:
 
 
 @lru_cache(maxsize=256)
-def _reading(folder: Path, address: str) -> SheetReading:
-    return SheetReading.model_validate_json(Blobs(folder).get(address))
+def _reading(blobs: Blobs, address: str) -> SheetReading:
+    return SheetReading.model_validate_json(blobs.get(address))

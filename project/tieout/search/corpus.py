@@ -15,7 +15,7 @@ from tieout.search.embedder import Embedder
 from tieout.search.postings import MOST_PASSAGES, Keywords
 from tieout.search.sources import Source, Span, shard_of
 from tieout.search.terms import terms
-from tieout.search.vectors import Numbers, Vectors
+from tieout.search.vectors import Numbers, Vectors, vectors_of
 from tieout.search.vocabulary import FILLER
 from tieout.store import Store
 from tieout.store.passages import Passages
@@ -113,7 +113,7 @@ class Corpus:
 
     def _current(self, model: Embedder) -> Vectors:
         if not self._vectors or self._vectors.model != model.id:
-            self._vectors = Vectors(self._passages, model.id, self._hashes)
+            self._vectors = vectors_of(self._passages, model.id, self._hashes)
         self._vectors.refresh()
         return self._vectors
 

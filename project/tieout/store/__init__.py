@@ -1,4 +1,4 @@
-"""The workspace's database and blobs. Several processes may use them at once."""
+"""The workspace's database and blobs. Several processes, or machines, may use them at once."""
 
 from pathlib import Path
 
@@ -6,16 +6,26 @@ from tieout.settings import Settings
 from tieout.store.blobs import Blobs
 from tieout.store.claims import Claims
 from tieout.store.companies import Companies
-from tieout.store.database import open_database
+from tieout.store.database import open_database, open_server
+from tieout.store.pairing import check_pairing
 from tieout.store.results import Results
 from tieout.store.runs import Runs
+from tieout.store.shelves import Folder, shelf_at
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
+    def __init__(
+        self, folder: Path, database_url: str | None = None, blobs_url: str | None = None
+    ) -> None:
+        """In the folder, unless both URLs are given."""
         folder.mkdir(parents=True, exist_ok=True)
-        self.engine = open_database(folder / "tieout.db")
-        self.blobs = Blobs(folder / "blobs")
+        if database_url and blobs_url:
+            self.engine = open_server(database_url)
+            self.blobs = Blobs(shelf_at(blobs_url))
+            check_pairing(self.engine, self.blobs.shelf)
+        else:
+            self.engine = open_database(folder / "tieout.db")
+            self.blobs = Blobs(Folder(folder / "blobs"))
         self.claims = Claims(self.engine)
         self.results = Results(self.engine, self.claims)
         self.runs = Runs(self.engine)
@@ -23,4 +33,5 @@ class Store:
 
 
 def open_store(settings: Settings) -> Store:
-    return Store(settings.home / "store")
+    url = settings.database_url and settings.database_url.get_secret_value()
+    return Store(settings.home / "store", url, settings.blobs_url)

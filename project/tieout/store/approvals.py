@@ -37,7 +37,7 @@ approvals = Table(
 approval_endings = Table(
     "approval_endings",
     metadata,
-    Column("approval_id", Integer, primary_key=True),
+    Column("approval_id", Integer, primary_key=True, autoincrement=False),
     Column("state", String, nullable=False),
     Column("reason", Text, nullable=False),
     Column("ended_by", String, nullable=False),

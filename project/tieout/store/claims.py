@@ -5,10 +5,23 @@ import time
 import uuid
 from contextlib import suppress
 
-from sqlalchemy import Column, Engine, Float, String, Table, delete, insert, select, update
-from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy import (
+    Column,
+    Engine,
+    Float,
+    Select,
+    String,
+    Table,
+    bindparam,
+    delete,
+    select,
+    update,
+)
+from sqlalchemy.exc import OperationalError
 
+from tieout.domain.errors import Failed
 from tieout.store.database import metadata
+from tieout.store.dialects import clock, insert_if_absent
 
 # How long the claims of a killed process stand in the way of the next one.
 LEASE_SECONDS = 10.0
@@ -22,27 +35,39 @@ claims = Table(
 )
 
 
+def standing(engine: Engine) -> Select[str]:
+    """The keys of the claims that have not lapsed."""
+    return select(claims.c.key).where(claims.c.expires_at > clock(engine))
+
+
 class Claims:
     """Leases that a thread renews for as long as this process holds any."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._owner = uuid.uuid4().hex
         self._held: set[str] = set()
         self._lock = threading.Lock()
         self._renewing = False
 
+        owner, wanted = uuid.uuid4().hex, bindparam("wanted", type_=String)
+        lease = {"owner": owner, "expires_at": clock(engine) + LEASE_SECONDS}
+        is_wanted, is_mine = claims.c.key == wanted, claims.c.owner == owner
+        self._take_new = (
+            insert_if_absent(engine, claims).values(key=wanted, **lease).returning(claims.c.key)
+        )
+        is_lapsed = claims.c.expires_at < clock(engine)
+        self._take_lapsed = update(claims).where(is_wanted, is_lapsed).values(lease)
+        self._release = delete(claims).where(is_wanted, is_mine)
+        self._extend = update(claims).where(is_mine).values(lease)
+        self._standing = standing(engine).where(is_wanted).with_only_columns(claims.c.expires_at)
+
     def take(self, key: str) -> bool:
-        now = time.time()
-        lease = {"owner": self._owner, "expires_at": now + LEASE_SECONDS}
-        try:
-            with self._engine.begin() as connection:
-                connection.execute(insert(claims), {"key": key, **lease})
-        except IntegrityError:
-            lapsed = update(claims).where(claims.c.key == key, claims.c.expires_at < now)
-            with self._engine.begin() as connection:
-                if not connection.execute(lapsed, lease).rowcount:
-                    return False
+        with self._engine.begin() as connection:
+            if not (
+                connection.scalar(self._take_new, {"wanted": key})
+                or connection.execute(self._take_lapsed, {"wanted": key}).rowcount
+            ):
+                return False
         with self._lock:
             self._held.add(key)
             if not self._renewing:
@@ -54,24 +79,23 @@ class Claims:
         with self._lock:
             self._held.discard(key)
         with self._engine.begin() as connection:
-            connection.execute(
-                delete(claims).where(claims.c.key == key, claims.c.owner == self._owner)
-            )
+            connection.execute(self._release, {"wanted": key})
 
     def stands(self, key: str) -> bool:
         """True while its owner lives, and for a few seconds after a kill."""
-        return self._expiry(key) > time.time()
+        return self._stands_until(key) is not None
 
     def owner_lives(self, key: str) -> bool:
         """Waits until the claim is either renewed or over."""
-        seen = self._expiry(key)
-        while (expiry := self._expiry(key)) == seen and expiry > time.time():
+        seen = self._stands_until(key)
+        while (until := self._stands_until(key)) == seen and until is not None:
             time.sleep(0.1)
-        return expiry > time.time()
+        return until is not None
 
-    def _expiry(self, key: str) -> float:
+    def _stands_until(self, key: str) -> float | None:
         with self._engine.connect() as connection:
-            return connection.scalar(select(claims.c.expires_at).where(claims.c.key == key)) or 0
+            until: float | None = connection.scalar(self._standing, {"wanted": key})
+        return until
 
     def _renew(self) -> None:
         while True:
@@ -80,7 +104,6 @@ class Claims:
                 if not self._held:
                     self._renewing = False
                     return
-            # A disk that is full for a moment must not end the renewals for good.
-            with suppress(OperationalError), self._engine.begin() as connection:
-                mine = update(claims).where(claims.c.owner == self._owner)
-                connection.execute(mine, {"expires_at": time.time() + LEASE_SECONDS})
+            # A full disk or a server that is away for a moment must not end the renewals for good.
+            with suppress(OperationalError, Failed), self._engine.begin() as connection:
+                connection.execute(self._extend)

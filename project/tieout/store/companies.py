@@ -2,13 +2,12 @@
 
 import time
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import Column, Engine, Float, Integer, String, Table, delete, insert, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import Column, Engine, Float, Integer, String, Table, delete, select
 
 from tieout.store.database import metadata
+from tieout.store.dialects import insert_if_absent
 
 tickers = Table(
     "tickers",
@@ -37,18 +36,18 @@ class Companies:
 
     def note_cik(self, ticker: str, cik: int) -> None:
         row = {"ticker": ticker, "cik": cik, "checked_at": time.time()}
-        with suppress(IntegrityError), self._engine.begin() as connection:
+        with self._engine.begin() as connection:
             connection.execute(delete(tickers).where(tickers.c.ticker == ticker))
-            connection.execute(insert(tickers), row)
+            connection.execute(insert_if_absent(connection, tickers), row)
 
     def watched(self) -> list[str]:
         with self._engine.connect() as connection:
             return sorted(connection.scalars(select(watchlist.c.ticker)))
 
     def watch(self, names: Iterable[str]) -> None:
-        for name in names:
-            with suppress(IntegrityError), self._engine.begin() as connection:
-                connection.execute(insert(watchlist), {"ticker": name})
+        with self._engine.begin() as connection:
+            for name in sorted(names):  # in one order, so that two cannot wait for each other
+                connection.execute(insert_if_absent(connection, watchlist), {"ticker": name})
 
     def unwatch(self, names: Iterable[str]) -> None:
         with self._engine.begin() as connection:

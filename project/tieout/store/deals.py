@@ -58,7 +58,8 @@ deal_choices = Table(
 
 
 def all_deals(connection: Connection) -> list[DealInfo]:
-    rows = connection.execute(select(deals).order_by(deals.c.deal)).mappings()
+    # Sorted here, as a server sorts by its own language.
+    rows = sorted(connection.execute(select(deals)).mappings(), key=lambda row: row["deal"])
     return [DealInfo.model_validate(_loaded(row)) for row in rows]
 
 

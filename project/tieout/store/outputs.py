@@ -7,6 +7,7 @@ from tieout.domain.errors import BadInput
 from tieout.domain.onepagers import Lineage, Output, TracedOutput
 from tieout.store import Store, audit
 from tieout.store.database import metadata
+from tieout.store.dialects import take_turn
 
 outputs = Table(
     "outputs",
@@ -22,7 +23,7 @@ outputs = Table(
     Column("at", Float, nullable=False),
     Index("outputs_by_deal", "deal"),
 )
-LARGEST_ID = 2**63 - 1
+LARGEST_ID = 2**31 - 1
 
 
 class Register:
@@ -50,6 +51,7 @@ class Register:
             "lineage": self._blobs.put(to_json(lineage.model_dump())),
         }
         with self._engine.begin() as connection:
+            take_turn(connection, outputs.name)
             if found := connection.execute(select(outputs).filter_by(**row)).mappings().first():
                 return _output(found)
             stamp = {"by": audit.actor(by), "at": audit.now().timestamp()}

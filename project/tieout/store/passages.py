@@ -1,12 +1,12 @@
 """What search keeps: each document's passages, each text's embedding, and the filings read."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 
 import zstandard
 from sqlalchemy import (
+    ARRAY,
     BigInteger,
     Column,
     Engine,
@@ -17,17 +17,19 @@ from sqlalchemy import (
     String,
     Table,
     UniqueConstraint,
+    any_,
     bindparam,
+    cast,
     func,
-    insert,
     select,
 )
-from sqlalchemy.exc import IntegrityError
 
 from tieout.domain.access import Tag
 from tieout.store.database import metadata
 from tieout.store.deals import deal_files
+from tieout.store.dialects import insert_if_absent, is_postgres, take_turn
 from tieout.store.results import results
+from tieout.store.vector_type import HalfFloats
 
 KEYS_A_QUERY = 5000
 
@@ -43,7 +45,7 @@ embeddings = Table(
     Column("id", Integer, primary_key=True),
     Column("model", String, nullable=False),
     Column("text", BigInteger, nullable=False),  # a hash
-    Column("vector", LargeBinary, nullable=False),
+    Column("vector", HalfFloats, nullable=False),
     UniqueConstraint("text", "model", name="embeddings_once"),
 )
 # One row for each stored cell that search has looked at. A cell with no filing has no reading.
@@ -66,6 +68,11 @@ _VECTORS = select(embeddings.c.text, embeddings.c.vector).where(
 )
 _VECTORS_OF = _VECTORS.where(embeddings.c.text.in_(bindparam("texts", expanding=True)))
 _VECTORS_AFTER = _VECTORS.where(embeddings.c.id > bindparam("after"))
+# For Postgres. The hashes go as one text, which is far quicker to send than a list.
+_AMONG = _VECTORS.with_only_columns(embeddings.c.text).where(
+    embeddings.c.text == any_(cast(bindparam("among", type_=String), ARRAY(BigInteger)))
+)
+_NEAREST = _AMONG.order_by(embeddings.c.vector.op("<#>")(bindparam("query", type_=HalfFloats)))
 _LAST_VECTOR = select(func.max(embeddings.c.id))
 _CELL_COUNT = select(func.count()).where(results.c.kind == "Cell")
 _MEMOS = (
@@ -101,6 +108,7 @@ class ReadFiling(NamedTuple):
 class Passages:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self.can_compare = is_postgres(engine)  # and so has `embedded` and `nearest`
 
     def get(self, key: str) -> bytes | None:
         value = self._scalar(_PASSAGES, key=key)
@@ -116,6 +124,13 @@ class Passages:
     def vectors_after(self, model: str, after: int) -> list[tuple[int, bytes]]:
         """Those stored since `last_vector` gave this number."""
         return self._rows(_VECTORS_AFTER, model=model, after=after)
+
+    def embedded(self, model: str, texts: Sequence[int]) -> list[int]:
+        return [text for (text,) in self._rows(_AMONG, model=model, among=_array(texts))]
+
+    def nearest(self, model: str, texts: Sequence[int], query: bytes, count: int) -> list[int]:
+        found = self._rows(_NEAREST.limit(count), model=model, among=_array(texts), query=query)
+        return [text for (text,) in found]
 
     def last_vector(self) -> int:
         return self._scalar(_LAST_VECTOR) or 0
@@ -156,20 +171,19 @@ class Passages:
 
     def _add(self, table: Table, rows: list[dict[str, Any]]) -> None:
         """A row that another process has stored meanwhile stands."""
-        if not rows:
-            return
-        with suppress(IntegrityError):
+        if rows:
             with self._engine.begin() as connection:
-                connection.execute(insert(table), rows)
-            return
-        if len(rows) > 1:
-            for row in rows:
-                self._add(table, [row])
+                take_turn(connection, table.name)  # so that ids appear in their order
+                connection.execute(insert_if_absent(connection, table), rows)
 
     def _scalar(self, query: Any, **values: Any) -> Any:
         with self._engine.connect() as connection:
             return connection.scalar(query, values)
 
-    def _rows(self, query: Any, **values: Any) -> list[Any]:
+    def _rows(self, query: Any, /, **values: Any) -> list[Any]:
         with self._engine.connect() as connection:
             return list(connection.execute(query, values))
+
+
+def _array(numbers: Sequence[int]) -> str:
+    return "{" + ",".join(map(str, numbers)) + "}"

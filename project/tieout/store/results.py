@@ -19,14 +19,13 @@ from sqlalchemy import (
     Table,
     bindparam,
     delete,
-    insert,
     select,
 )
-from sqlalchemy.exc import IntegrityError
 
 from tieout.domain.errors import Failed
 from tieout.store.claims import Claims
 from tieout.store.database import metadata
+from tieout.store.dialects import insert_if_absent
 
 Result = TypeVar("Result", bound=BaseModel)
 
@@ -52,6 +51,7 @@ class Results:
     def __init__(self, engine: Engine, claims: Claims) -> None:
         self._engine = engine
         self._claims = claims
+        self._insert = insert_if_absent(engine, results)
         self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     async def remember(
@@ -111,20 +111,14 @@ class Results:
 
     def put(self, key: str, result: Result, *, paid: bool = False) -> Result:
         """Stores a result. The first one stored under a key stands."""
-        with suppress(IntegrityError), self._engine.begin() as connection:
-            connection.execute(insert(results), _row(key, result, paid))
+        self.put_many({key: result}, paid=paid)
         return result
 
-    def put_many(self, made: Mapping[str, BaseModel]) -> None:
-        """Free results, in one statement unless another process has stored some meanwhile."""
-        if not made:
-            return
-        try:
+    def put_many(self, made: Mapping[str, BaseModel], *, paid: bool = False) -> None:
+        # In one order, so that two transactions cannot wait for each other.
+        if rows := [_row(key, made[key], paid) for key in sorted(made)]:
             with self._engine.begin() as connection:
-                connection.execute(insert(results), [_row(*one, False) for one in made.items()])
-        except IntegrityError:
-            for key, result in made.items():
-                self.put(key, result)
+                connection.execute(self._insert, rows)
 
     def forget(self, key: str) -> None:
         with self._engine.begin() as connection:

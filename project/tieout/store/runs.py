@@ -88,13 +88,13 @@ class Runs:
         latest = select(func.max(columns.id)).where(columns.in_grid)
         if tickers is not None:
             latest = latest.where(columns.ticker.in_(tickers))
-        query = (
-            select(columns.ticker, columns.year, columns.key)
-            .where(columns.id.in_(latest.group_by(columns.ticker, columns.year)))
-            .order_by(columns.ticker, columns.year)
+        query = select(columns.ticker, columns.year, columns.key).where(
+            columns.id.in_(latest.group_by(columns.ticker, columns.year))
         )
         with self._engine.connect() as connection:
-            return [(row.ticker, row.year, row.key) for row in connection.execute(query)]
+            rows = [(row.ticker, row.year, row.key) for row in connection.execute(query)]
+        # Here, as a server sorts by its own language.
+        return sorted(rows, key=lambda row: (row[0], row[1] or 0))
 
     def keys(self, ticker: str, year: int | None, run_id: str = "") -> list[tuple[str, str]]:
         """The run and key of each result for one cell or summary, newest first."""

@@ -1,6 +1,5 @@
 """What a run has spent and what it holds for calls in flight, over all of its processes."""
 
-import time
 import uuid
 from collections.abc import Sequence
 
@@ -21,6 +20,7 @@ from sqlalchemy import (
 
 from tieout.store.claims import LEASE_SECONDS
 from tieout.store.database import metadata
+from tieout.store.dialects import clock, take_turn
 
 spending = Table(
     "spending",
@@ -38,7 +38,7 @@ class Spending:
     """One client's row in a run's account. Amounts are whole numbers of `unit`."""
 
     def __init__(self, engine: Engine, run_id: str, unit: str) -> None:
-        self._engine = engine
+        self._engine, self._run_id = engine, run_id
         owner = uuid.uuid4().hex
         row = {"run_id": run_id, "unit": unit, "owner": owner}
         with engine.begin() as connection:
@@ -47,7 +47,7 @@ class Spending:
         rows = spending.alias()
         of_run = rows.c.run_id == run_id, rows.c.unit == unit
         total = select(func.sum(rows.c.spent + rows.c.held)).where(*of_run).scalar_subquery()
-        lost = case((rows.c.alive_until < bindparam("now"), rows.c.held), else_=0)
+        lost = case((rows.c.alive_until < clock(engine), rows.c.held), else_=0)
         self._gone = select(func.sum(rows.c.spent + lost)).where(*of_run)
         self._change = (
             update(spending)
@@ -55,28 +55,29 @@ class Spending:
             .values(
                 spent=spending.c.spent + bindparam("spend"),
                 held=spending.c.held + bindparam("hold"),
-                alive_until=bindparam("until"),
+                alive_until=clock(engine) + LEASE_SECONDS,
             )
         )
-        # One statement, so that two processes cannot both take the last of the cap.
-        self._change_within = self._change.where(total + bindparam("hold") <= bindparam("cap"))
+        cap = bindparam("cap", type_=BigInteger)
+        self._change_within = self._change.where(total + bindparam("hold", type_=BigInteger) <= cap)
 
     def hold(self, amount: int, cap: int) -> bool:
         """Holds the amount, if all that the run has spent and holds then stays within the cap."""
-        values = {"spend": 0, "hold": amount, "cap": cap, "until": time.time() + LEASE_SECONDS}
+        values = {"spend": 0, "hold": amount, "cap": cap}
         with self._engine.begin() as connection:
+            take_turn(connection, self._run_id)  # or two could both take the last of the cap
             return connection.execute(self._change_within, values).rowcount > 0
 
     def change(self, *, spend: int = 0, hold: int = 0) -> None:
         """Adds to what is spent and held, whatever the cap, and shows that this client lives."""
-        values = {"spend": spend, "hold": hold, "until": time.time() + LEASE_SECONDS}
+        values = {"spend": spend, "hold": hold}
         with self._engine.begin() as connection:
             connection.execute(self._change, values)
 
     def gone(self) -> int:
         """What will not come back: all that is spent, and what killed processes held."""
         with self._engine.connect() as connection:
-            return int(connection.scalar(self._gone, {"now": time.time()}) or 0)
+            return int(connection.scalar(self._gone) or 0)
 
 
 def spent_or_held(engine: Engine, run_ids: Sequence[str]) -> int:

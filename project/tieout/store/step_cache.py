@@ -1,7 +1,6 @@
 """The values of pure workflow steps. Those used longest ago go first when it is full."""
 
 import time
-from contextlib import suppress
 
 import zstandard
 from sqlalchemy import (
@@ -15,13 +14,12 @@ from sqlalchemy import (
     Table,
     delete,
     func,
-    insert,
     select,
     update,
 )
-from sqlalchemy.exc import IntegrityError
 
 from tieout.store.database import metadata
+from tieout.store.dialects import insert_if_absent, take_turn
 
 entries = Table(
     "step_cache",
@@ -59,6 +57,7 @@ class StepCache:
         newer = func.sum(entries.c.size).over(order_by=entries.c.used_at.desc())
         sizes = select(entries.c.key, newer.label("total")).where(self._evictable).subquery()
         excess = select(sizes.c.key).where(sizes.c.total > self._most_bytes)
-        with suppress(IntegrityError), self._engine.begin() as connection:
-            connection.execute(insert(entries), row)
+        with self._engine.begin() as connection:
+            take_turn(connection, entries.name)
+            connection.execute(insert_if_absent(connection, entries), row)
             connection.execute(delete(entries).where(entries.c.key.in_(excess)))

@@ -1,49 +1,16 @@
-import os
-import shutil
-import socket
 import sqlite3
-import subprocess
-import tempfile
 import threading
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
+from project_tests.cluster import PASSWORD
 from project_tests.workflows.alone import Alone
 from tieout.domain.errors import BadInput, Failed
 from tieout.workflows.outside import databases
 
-PASSWORD = "p@ss/w0rd:#1"
 ROWS = [{"name": "A", "value": 1.5}, {"name": "B'); drop table deals; --", "value": None}]
 ALL = "select * from deals order by name"
-
-
-@pytest.fixture(scope="module")
-def postgres():
-    """A server of the test's own on loopback, and its port."""
-    programs = [shutil.which("initdb"), *Path("/usr/lib/postgresql").glob("*/bin/initdb")]
-    if not (initdb := next(filter(None, programs), None)):
-        pytest.skip("needs PostgreSQL's initdb")
-    user = "nobody" if os.name == "posix" and os.getuid() == 0 else None  # it refuses root
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder:
-
-        def call(program, *arguments):
-            command = [Path(initdb).with_name(program), "-D", "data", *arguments]
-            subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
-
-        Path(folder, "password").write_text(PASSWORD)
-        if user:
-            shutil.chown(folder, user)
-        call("initdb", "-U", "tester", "-A", "password", "--pwfile=password", "--no-sync")
-        options = f"-p {port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off"
-        call("pg_ctl", "-o", options, "-l", "log", "start")
-        try:
-            yield port
-        finally:
-            call("pg_ctl", "-m", "immediate", "stop")
 
 
 def filled(source, url):
@@ -62,8 +29,10 @@ def lite():
 @pytest.fixture
 def server(postgres, monkeypatch):
     monkeypatch.setenv("DB_PASSWORD", PASSWORD)
-    source = Alone("data_source", allowed_hosts=f"127.0.0.1:{postgres}")
-    return filled(source, f"postgresql://tester:${{env:DB_PASSWORD}}@127.0.0.1:{postgres}/postgres")
+    source = Alone("data_source", allowed_hosts=f"127.0.0.1:{postgres.port}")
+    return filled(
+        source, f"postgresql://tester:${{env:DB_PASSWORD}}@127.0.0.1:{postgres.port}/postgres"
+    )
 
 
 @pytest.fixture(params=["lite", "server"])
@@ -154,7 +123,7 @@ def test_a_wrong_password_is_not_repeated(server, monkeypatch):
 def test_a_server_obeys_the_host_rule_even_when_its_url_is_secret(server, postgres, monkeypatch):
     source, url = server
     monkeypatch.setenv(
-        "DB", f"postgres://tester:p%40ss%2Fw0rd%3A%231@127.0.0.1:{postgres}/postgres"
+        "DB", f"postgres://tester:p%40ss%2Fw0rd%3A%231@127.0.0.1:{postgres.port}/postgres"
     )
     assert source(url="${env:DB}", query=ALL) == ROWS
     shut = Alone("data_source")

@@ -5,7 +5,7 @@ import logging
 import random
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from functools import cached_property
 
 import httpx2
@@ -137,27 +137,23 @@ class EdgarClient:
     @asynccontextmanager
     async def _paced(self) -> AsyncIterator[Trace]:
         """Waits for a turn, and keeps others waiting until the request has really left."""
+        turn = ExitStack()
+
+        async def end_once_sent(event: str, _: object) -> None:
+            if event.endswith("send_request_headers.complete"):
+                turn.close()
+
         await self._turn.acquire()
-        holding = True
-
-        async def release_once_sent(event: str, _: object) -> None:
-            nonlocal holding
-            if holding and event.endswith("send_request_headers.complete"):
-                holding = False
-                self._turn.release()
-                self._pacer.sent()
-
-        try:
-            await self._wait_for_turn()
-            yield release_once_sent
-        finally:
-            if holding:
-                self._turn.release()
+        with turn:
+            turn.callback(self._turn.release)
+            if not self.is_sample:
+                await self._wait_for_turn()
+                turn.callback(self._pacer.end_turn)
+            yield end_once_sent
 
     async def _wait_for_turn(self) -> None:
         while not self._fatal:
-            wait = 0 if self.is_sample else self._pacer.take_turn()
-            if not wait:
+            if not (wait := self._pacer.take_turn()):
                 return
             if wait > MIRROR_PAUSE_SECONDS / 2:
                 until = time.strftime("%H:%M:%S", time.localtime(time.time() + wait))
@@ -167,7 +163,7 @@ class EdgarClient:
 
     @cached_property
     def _pacer(self) -> Pacer:
-        return Pacer(self._origin or WWW, self._settings.edgar_rate)
+        return Pacer(self._origin or WWW, self._settings)
 
     @cached_property
     def _http(self) -> httpx2.AsyncClient:

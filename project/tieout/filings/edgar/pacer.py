@@ -1,30 +1,68 @@
-"""One request rate for every process of this user, whatever its workspace."""
+"""One request rate for every process of this user, or for every machine of a cluster."""
 
-import struct
+import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from tieout.domain.base import digest
 from tieout.domain.errors import Failed
+from tieout.settings import Settings
+from tieout.store.database import open_server
+from tieout.store.slates import Numbers, Slate
 
-_STATE = struct.Struct("dd")
-
-
-@dataclass
-class _Times:
-    last_request: float = 0
-    paused_until: float = 0
+# How long a turn is kept for a request that has not left: just over the time to connect.
+TURN_SECONDS = 12
+_RECORD_BYTES = 128
 
 
 class Pacer:
-    def __init__(self, origin: str, rate: float) -> None:
+    def __init__(self, origin: str, settings: Settings) -> None:
+        name, url = f"pace-{digest(origin.encode())[:12]}", settings.database_url
+        self._slate = Slate(open_server(url.get_secret_value()), name) if url else _FileSlate(name)
+        self._interval = 1 / settings.edgar_rate if settings.edgar_rate else 0
+
+    def take_turn(self) -> float:
+        """Takes the turn and returns 0 if it is free now, or else the seconds to wait.
+
+        Turns are not booked ahead: a busy process would then send its late ones in a burst.
+        """
+        with self._slate.held() as (times, now):
+            if (pause := times.get("paused_until", 0) - now) > 0 or not self._interval:
+                return max(pause, 0)
+            if 0 <= now - times.get("taken", 0) < TURN_SECONDS:
+                return self._interval
+            # A time in the future means that the clock was set back.
+            times["sent"] = min(times.get("sent", 0), now)
+            if (wait := times["sent"] + self._interval - now) > 0:
+                return wait
+            times["taken"] = now
+            return 0
+
+    def end_turn(self) -> None:
+        """The next turn counts from now, as opening a connection may have made the request late."""
+        if self._interval:
+            with self._slate.held() as (times, now):
+                times.update(taken=0, sent=now)
+
+    def pause(self, seconds: float) -> bool:
+        """Holds all processes back. False if they are held already."""
+        with self._slate.held() as (times, now):
+            if times.get("paused_until", 0) > now:
+                return False
+            times["paused_until"] = now + seconds
+            return True
+
+
+class _FileSlate:
+    """In the user's cache, as the SEC counts all of a user's workspaces together."""
+
+    def __init__(self, name: str) -> None:
         folder = user_cache_path("tieout")
-        self._path = folder / f"pace-{digest(origin.encode())[:12]}"
+        self._path = folder / f"{name}.json"
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._path.touch()
@@ -34,39 +72,12 @@ class Pacer:
                 f"{error.strerror}. Fix its permissions, or on Linux set XDG_CACHE_HOME."
             ) from None
         self._lock = FileLock(self._path.with_suffix(".lock"), poll_interval=0.001)
-        self._interval = 1 / rate if rate else 0
-
-    def take_turn(self) -> float:
-        """Takes the turn and returns 0 if it is free now, or else the seconds to wait.
-
-        Turns are not booked ahead: a busy process would then send its late ones in a burst.
-        """
-        with self._times() as times:
-            now = time.time()
-            # A time in the future means that the clock was set back.
-            times.last_request = min(times.last_request, now)
-            wait = max(times.last_request + self._interval, times.paused_until) - now
-            if wait <= 0:
-                times.last_request = now
-        return max(wait, 0)
-
-    def sent(self) -> None:
-        """Counts the turn from now, as opening a connection may have made the request late."""
-        with self._times() as times:
-            times.last_request = time.time()
-
-    def pause(self, seconds: float) -> bool:
-        """Holds all processes back. False if they are held already."""
-        with self._times() as times:
-            if times.paused_until > time.time():
-                return False
-            times.paused_until = time.time() + seconds
-            return True
 
     @contextmanager
-    def _times(self) -> Iterator[_Times]:
+    def held(self) -> Iterator[tuple[Numbers, float]]:
         with self._lock, self._path.open("r+b") as file:
-            times = _Times(*_STATE.unpack(file.read(_STATE.size).ljust(_STATE.size, b"\0")))
-            yield times
+            numbers = json.loads(file.read().strip(b"\0") or "{}")
+            yield numbers, time.time()
             file.seek(0)
-            file.write(_STATE.pack(*astuple(times)))
+            # One write of one length, so that a kill leaves no half of it.
+            file.write(json.dumps(numbers).encode().ljust(_RECORD_BYTES))

@@ -2,5 +2,8 @@
 
 from alembic import context
 
-context.configure(connection=context.config.attributes["connection"])
+from tieout.store.database import schema_of
+
+connection = context.config.attributes["connection"]
+context.configure(connection=connection, version_table_schema=schema_of(connection))
 context.run_migrations()

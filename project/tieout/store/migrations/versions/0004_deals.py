@@ -52,7 +52,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "approval_endings",
-        sa.Column("approval_id", sa.Integer, primary_key=True),
+        sa.Column("approval_id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("state", sa.String, nullable=False),
         sa.Column("reason", sa.Text, nullable=False),
         sa.Column("ended_by", sa.String, nullable=False),

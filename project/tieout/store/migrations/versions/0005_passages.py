@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from tieout.store.vector_type import HalfFloats
+
 revision = "0005"
 down_revision = "0004"
 
@@ -18,7 +20,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("model", sa.String, nullable=False),
         sa.Column("text", sa.BigInteger, nullable=False),
-        sa.Column("vector", sa.LargeBinary, nullable=False),
+        sa.Column("vector", HalfFloats, nullable=False),
         sa.UniqueConstraint("text", "model", name="embeddings_once"),
     )
     op.create_table(

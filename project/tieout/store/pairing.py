@@ -1,0 +1,44 @@
+"""A database and a shelf that are named apart must belong together.
+
+On the wrong shelf every blob would seem lost, and a shelf that two databases share would lose one's
+blobs when the other is pruned.
+"""
+
+import uuid
+
+from sqlalchemy import Column, Engine, String, Table, insert, select
+
+from tieout.domain.errors import BadInput
+from tieout.store.database import metadata
+from tieout.store.dialects import take_turn
+from tieout.store.postgres import place_of
+from tieout.store.shelves import Shelf
+
+MARK = "store-id"
+
+pairing = Table("pairing", metadata, Column("id", String, primary_key=True))
+
+
+def check_pairing(engine: Engine, shelf: Shelf) -> None:
+    """Pairs the two if both are new."""
+    with engine.begin() as connection:
+        take_turn(connection, "pairing")
+        own = connection.scalar(select(pairing.c.id))
+        try:
+            found = shelf.read(MARK).decode()
+        except FileNotFoundError:
+            found = None
+        if own is None and found is None:
+            own = found = uuid.uuid4().hex
+            connection.execute(insert(pairing), {"id": own})
+            shelf.write(MARK, own.encode())
+    if own is None:
+        raise BadInput(
+            f"{shelf} holds the blobs of another database. Name another prefix in "
+            f"TIEOUT_BLOBS_URL or, if that database is gone for good, delete {shelf}/{MARK}."
+        )
+    if own != found:
+        raise BadInput(
+            f"{place_of(engine)} does not keep its blobs in {shelf}. Set TIEOUT_BLOBS_URL as on "
+            "the machine that first used it."
+        )
