@@ -4,7 +4,6 @@ Unlike the stock classes, these keep connections open, and find the URL in Tieou
 that dagster.yaml holds no password.
 """
 
-from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -42,7 +41,7 @@ class _OfWorkspace:
         return {"home": str, "url": dg.Field(str, is_required=False)}
 
     @classmethod
-    def from_config_value(cls: Any, inst_data: Any, config_value: Mapping[str, str]) -> Any:
+    def from_config_value(cls: Any, inst_data: Any, config_value: Any) -> Any:
         url = config_value.get("url") or _url_of(config_value["home"])
         # Machines that start together would trip over each other's new tables.
         with postgres_engine(url).begin() as connection:

@@ -19,10 +19,11 @@ class Store:
     ) -> None:
         """In the folder, unless both URLs are given."""
         folder.mkdir(parents=True, exist_ok=True)
+        self.id: str | None = None  # of a store on servers
         if database_url and blobs_url:
             self.engine = open_server(database_url)
             self.blobs = Blobs(shelf_at(blobs_url))
-            check_pairing(self.engine, self.blobs.shelf)
+            self.id = check_pairing(self.engine, self.blobs.shelf)
         else:
             self.engine = open_database(folder / "tieout.db")
             self.blobs = Blobs(Folder(folder / "blobs"))
@@ -33,5 +34,5 @@ class Store:
 
 
 def open_store(settings: Settings) -> Store:
-    url = settings.database_url and settings.database_url.get_secret_value()
+    url = settings.database_url.get_secret_value() if settings.database_url else None
     return Store(settings.home / "store", url, settings.blobs_url)

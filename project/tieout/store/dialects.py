@@ -25,7 +25,7 @@ def clock(database: Engine | Connection) -> ColumnElement[float]:
     """The time of a statement. The server's, as the clocks of its clients may differ."""
     if is_postgres(database):
         return cast(func.extract("epoch", func.clock_timestamp()), Float)
-    return bindparam("now", type_=Float, callable_=lambda: time.time(), unique=True)
+    return bindparam("clock", type_=Float, callable_=lambda: time.time(), unique=True)
 
 
 def take_turn(connection: Connection, name: str) -> None:

@@ -19,8 +19,8 @@ MARK = "store-id"
 pairing = Table("pairing", metadata, Column("id", String, primary_key=True))
 
 
-def check_pairing(engine: Engine, shelf: Shelf) -> None:
-    """Pairs the two if both are new."""
+def check_pairing(engine: Engine, shelf: Shelf) -> str:
+    """The id that both bear. Pairs the two if both are new."""
     with engine.begin() as connection:
         take_turn(connection, "pairing")
         own = connection.scalar(select(pairing.c.id))
@@ -42,3 +42,4 @@ def check_pairing(engine: Engine, shelf: Shelf) -> None:
             f"{place_of(engine)} does not keep its blobs in {shelf}. Set TIEOUT_BLOBS_URL as on "
             "the machine that first used it."
         )
+    return str(own)

@@ -26,15 +26,16 @@ class Slate:
             connection.execute(insert_if_absent(engine, slates), {"name": name, "numbers": "{}"})
         own = update(slates).where(slates.c.name == name)
         # As a write, which makes the others wait on either database.
-        self._take = own.values(numbers=slates.c.numbers).returning(slates.c.numbers, clock(engine))
+        unchanged = own.values(numbers=slates.c.numbers)
+        self._take = unchanged.returning(slates.c.numbers, clock(engine).label("now"))
         self._put = own.values(numbers=bindparam("changed"))
 
     @contextmanager
     def held(self) -> Iterator[tuple[Numbers, float]]:
         """The numbers, to change in place, and the time on the clock that all share."""
         with self._engine.begin() as connection:
-            before, now = connection.execute(self._take).one()
-            numbers = json.loads(before)
-            yield numbers, now
-            if (changed := json.dumps(numbers)) != before:
+            row = connection.execute(self._take).one()
+            numbers = json.loads(row.numbers)
+            yield numbers, row.now
+            if (changed := json.dumps(numbers)) != row.numbers:
                 connection.execute(self._put, {"changed": changed})
