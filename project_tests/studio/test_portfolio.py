@@ -132,7 +132,7 @@ def test_a_dropped_file_that_is_refused_can_be_mapped_and_a_far_cell_is_in_view(
     Workspace(studio.home).deal("Far").create()
     months = ",".join(f"{2020 + n // 12}-{n % 12 + 1:02d}" for n in range(60))
     rows = "".join(
-        f"Line {n}," + ",".join(f"{n}{m:02d}.5" for m in range(60)) + "\n" for n in range(300)
+        f"Line {n}," + ",".join(f"{n + 300}{m:02d}" for m in range(60)) + "\n" for n in range(300)
     )
     page.goto("/portfolio/far/files")
     dropped = page.evaluate_handle(
@@ -145,7 +145,7 @@ def test_a_dropped_file_that_is_refused_can_be_mapped_and_a_far_cell_is_in_view(
     page.keyboard.type("Line 200\n")
     expect(page.get_by_label("Just added")).to_contain_text("60 figures")
     page.goto("/portfolio/far?tie.kind=kpi&tie.deal=far&tie.name=Revenue")
-    for ref, text in (("BI202", "20059.5"), ("BI1", "2024-12"), ("A202", "Line 200")):
+    for ref, text in (("BI202", "50059"), ("BI1", "2024-12"), ("A202", "Line 200")):
         expect(page.locator(f"[data-ref={ref}]")).to_have_text(text)
         expect(page.locator(f"[data-ref={ref}]")).to_be_in_viewport(ratio=0.95)
 
