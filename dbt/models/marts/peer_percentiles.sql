@@ -29,8 +29,8 @@ select
     industry,
     currency,
     peers,
-    if(reason is null, peer_median, null) as peer_median,
-    if(reason is null, share_below, null) as percentile,
+    case when reason is null then peer_median end as peer_median,
+    case when reason is null then share_below end as percentile,
     reason
 from (
     select

@@ -15,7 +15,9 @@ with parts as (
 )
 
 select
-    if(total_score is null, null, rank() over (order by total_score desc nulls last)) as rank,
+    case
+        when total_score is not null then rank() over (order by total_score desc nulls last)
+    end as rank,
     companies.*,
     parts.* exclude (ticker)
 from {{ ref('stg_companies') }} as companies

@@ -9,7 +9,7 @@ select
     period,
     period_start,
     period_end,
-    if(state = 'approved' and expires_at <= now(), 'expired', state) as state,
+    case when state = 'approved' and expires_at <= now() then 'expired' else state end as state,
     approved_by,
     approved_at,
     expires_at
