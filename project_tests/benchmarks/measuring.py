@@ -13,6 +13,7 @@ class Measured(NamedTuple):
     cpu: float
     peak_mb: float  # of the process and its workers together
     stdout: str
+    own_cpu: float  # without its workers
 
 
 def clones(count):
@@ -30,10 +31,13 @@ def pointed_at(edgar, model=None):
     } | ({"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "unused"} if model else {})
 
 
-def measure(command, environment, output):
+def measure(command, environment, output, log=None):
     """Runs a command with its stdout in the file `output`, sampling its process tree."""
     started, peak, cpu = time.monotonic(), 0, {}
-    with output.open("w") as file, psutil.Popen(command, env=environment, stdout=file) as process:
+    with (
+        output.open("w") as file,
+        psutil.Popen(command, env=environment, stdout=file, stderr=log) as process,
+    ):
         while True:
             with suppress(psutil.Error):
                 tree = [process, *process.children(recursive=True)]
@@ -43,4 +47,7 @@ def measure(command, environment, output):
                 status = process.wait(0.2)
                 break
     assert status == 0, f"{command[:2]} ended with status {status}"
-    return Measured(time.monotonic() - started, sum(cpu.values()), peak / 2**20, output.read_text())
+    wall = time.monotonic() - started
+    return Measured(
+        wall, sum(cpu.values()), peak / 2**20, output.read_text(), cpu.get(process.pid, 0)
+    )

@@ -15,6 +15,7 @@ from tieout.orchestration import specs
 from tieout.orchestration.grid import MODEL_TAG
 from tieout.orchestration.recording import Event, Recorder
 from tieout.orchestration.resources import Site
+from tieout.reports.editions import save_edition
 from tieout.reports.saving import save_exports
 from tieout.research.ranking import Gathered
 from tieout.research.researcher import Researcher
@@ -57,7 +58,8 @@ def carry_out(
                     yield from record
         panel = panel_of(made)
         yield from recorder.aggregates(panel, researcher.usage)
-        exports = save_exports(panel, order.formats, order.out or site.settings.home / "exports")
+        save = save_edition if context.has_assets_def else save_exports
+        exports = save(panel, order.formats, order.out or site.settings.home / "exports")
         run = run.model_copy(update={"exports": tuple(exports)})
         yield from recorder.exports(exports)
         results: list[Mark | CompanySummary] = [*made.marks, *made.companies]
