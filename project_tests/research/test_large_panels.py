@@ -7,6 +7,7 @@ import pickle
 import shutil
 import time
 
+import dagster as dg
 import pytest
 
 from tieout import Workspace
@@ -17,6 +18,7 @@ from tieout.domain.runs import RunResult
 from tieout.domain.stored_cells import Mark, StoredCells
 from tieout.filings.edgar.sample import YEARS, sample_tickers
 from tieout.orchestration.grid import grid_panel
+from tieout.orchestration.instance import open_instance
 from tieout.reports.formats import FORMATS, write_export
 from tieout.research.outlines import CellReader
 from tieout.store import open_store
@@ -65,6 +67,27 @@ def test_a_large_run_holds_no_cell_and_gives_them_all(workspace, sample_panel, c
     assert json.loads(text) == json.loads(result.model_dump_json())
     assert RunResult.model_validate_json(text).ids == sample_panel.ids
     assert printed(result, False, capsysbinary) == printed(held(result), False, capsysbinary)
+
+
+def test_a_repeat_reads_outlines_and_makes_what_the_store_has_lost(workspace):
+    def run():
+        made = []
+        result = workspace.analyze("LNTRN", "2021-2024", export="none", on_progress=made.append)
+        with open_instance(workspace.settings) as instance:
+            kind = dg.DagsterEventType.ASSET_MATERIALIZATION
+            events = instance.all_logs(result.run_id, of_type=kind)
+        partitions = {one.dagster_event.partition for one in events} - {None}
+        return result, [type(one) for one in made if isinstance(one, Cell)], partitions
+
+    first, kinds, partitions = run()
+    assert kinds == [Cell] * 4 and len(partitions) == 5
+    cells = tuple(first.cells)
+    results = open_store(workspace.settings).results
+    results.forget(cells[0].id)
+    results.forget(first.companies[0].id)
+    again, kinds, partitions = run()
+    assert (kinds.count(Outline), partitions) == (3, set())
+    assert (again.cells, again.companies) == (cells, first.companies)
 
 
 @pytest.mark.parametrize("is_asked", [False, True], ids=["the grid", "questions"])

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Tickers = str | Iterable[str | int]
 Years = str | int | Iterable[int] | None
 Questions = str | Question | Iterable[str | Question]
+# Above 600 cells, one that was stored already may come as its `Outline`.
 Progress = Callable[[Cell | CompanySummary], None]
 
 

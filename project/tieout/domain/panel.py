@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field, GetCoreSchemaHandler, GetPydanticSchema,
 from pydantic_core import CoreSchema, core_schema
 
 from tieout.domain.analyses import BUILT_IN, Analysis, Answer, CompounderScore, Question
-from tieout.domain.base import Amount, Frozen
+from tieout.domain.base import Amount, Frozen, digest
 from tieout.domain.facts import Check, Fact, Figure, FigureUnit
 from tieout.domain.filings import Changes, Filing, Industry
 from tieout.domain.stored_cells import Mark, StoredCells, json_of, marks_of, outlines_of, picked
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # missing: there is nothing to read. failed: worth a retry. Both come with a reason.
 Status = Literal["ok", "missing", "failed"]
-_NO_PROSE: dict[str, object] = {"summary": "", "findings": {}, "strengths": (), "risks": ()}
+_NO_FINDINGS: dict[str, object] = {"findings": {}, "strengths": (), "risks": ()}
 
 
 class Cell(Frozen):
@@ -54,28 +54,38 @@ class Cell(Frozen):
     def has_restatements(self) -> bool:
         return bool(self.changes and self.changes.restated)
 
+    def versions(self) -> dict[str, str]:
+        """A hash of each analysis, by name."""
+        found = {"fundamental": self.fundamental, **self.perspectives}
+        return {name: digest(one.model_dump_json().encode()) for name, one in found.items() if one}
+
 
 class Outline(Cell):
-    """What tables show of a cell, in a tenth of its size.
+    """What tables show of a cell, in an eighth of its size.
 
-    It lacks the Facts and each Figure's inputs, an analysis's prose, and the list of what changed.
+    It lacks the Facts, each Figure's inputs, each analysis's findings and the lists of changes.
     """
 
-    restatements: int = 0
+    restatements: int
+    hashes: dict[str, str]  # the whole cell's `versions`
 
     @property
     def has_restatements(self) -> bool:
         return bool(self.restatements)
 
+    def versions(self) -> dict[str, str]:
+        return self.hashes
+
     @staticmethod
     def of(cell: Cell) -> "Outline":
         def verdict(analysis: Analysis) -> Analysis:
             score = analysis.score and replace(analysis.score, inputs=())
-            return analysis.model_copy(update=_NO_PROSE | {"score": score})
+            return analysis.model_copy(update=_NO_FINDINGS | {"score": score})
 
         changes = cell.changes
         less = {
             "facts": (),
+            "hashes": cell.versions(),
             "ratios": {name: replace(one, inputs=()) for name, one in cell.ratios.items()},
             "changes": changes and changes.model_copy(update={"risks": (), "restated": ()}),
             "restatements": len(changes.restated) if changes else 0,

@@ -17,7 +17,7 @@ from tieout.orchestration.recording import Event, Recorder
 from tieout.orchestration.resources import Site
 from tieout.reports.editions import save_edition
 from tieout.reports.saving import save_exports
-from tieout.research.ranking import Gathered
+from tieout.research.ranking import Gathered, is_large
 from tieout.research.researcher import Researcher
 from tieout.system.tasks import stream_lots
 
@@ -39,7 +39,7 @@ def carry_out(
     budget_id = context.run.tags.get("dagster/backfill", run.run_id)
     if site.settings.model:
         context.instance.add_run_tags(run.run_id, {MODEL_TAG: site.settings.model})
-    researcher = Researcher(site.settings, store, budget_id, order.size)
+    researcher = Researcher(site.settings, store, budget_id, order.size, in_outline=is_large(order))
     recorder = Recorder(context, store, selected)
     made = Gathered(store)
     status: RunStatus = "failed"

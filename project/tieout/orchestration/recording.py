@@ -1,6 +1,7 @@
 """Cells, summaries and panels as the events of their assets."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import dagster as dg
@@ -41,18 +42,20 @@ class Recorder:
         partition = cell_key(cell.ticker, cell.year)
         if specs.FILINGS.key in self._selected:
             yield from self._filing(cell, partition)
-        figures = metadata.key_ratios(cell) if cell.ratios else {}
-        yield from self._analyses(specs.FUNDAMENTALS, partition, cell, analyses_of(cell), figures)
-        yield from self._analyses(specs.PERSPECTIVES, partition, cell, analyses_of(cell), {})
+        found, versions = analyses_of(cell), cell.versions()
+        figures = partial(metadata.key_ratios, cell) if cell.ratios else dict
+        yield from self._analyses(specs.FUNDAMENTALS, partition, cell, found, versions, figures)
+        yield from self._analyses(specs.PERSPECTIVES, partition, cell, found, versions, dict)
 
     def company(self, company: CompanySummary) -> Iterator[Event]:
         found, score = dict(company.success_factors), company.compounder_score
         if score:
             found[SCANNER.name] = score
+        versions = {name: digest(one.model_dump_json().encode()) for name, one in found.items()}
         years = {"years": ", ".join(map(str, company.years))}
         scores = years | metadata.scores(company)
-        yield from self._analyses(specs.SUCCESS_FACTORS, company.ticker, company, found, years)
-        yield from self._analyses(specs.SCANNER_SCORES, company.ticker, company, found, scores)
+        for spec, shown in ((specs.SUCCESS_FACTORS, years), (specs.SCANNER_SCORES, scores)):
+            yield from self._analyses(spec, company.ticker, company, found, versions, shown.copy)
 
     def aggregates(self, panel: Panel, usage: Usage) -> Iterator[Event]:
         if specs.AGGREGATES.key in self._selected:
@@ -86,7 +89,8 @@ class Recorder:
         partition: str,
         made: Cell | CompanySummary,
         available: Mapping[str, Analysis],
-        figures: metadata.Metadata,
+        versions: Mapping[str, str],
+        figures: Callable[[], metadata.Metadata],
     ) -> Iterator[Event]:
         if spec.key not in self._selected:
             return
@@ -98,9 +102,9 @@ class Recorder:
         elif len(found) < len(RECIPES[spec.key]):
             self._ledger.failed(spec, partition)
         else:
-            content = digest("".join(one.model_dump_json() for one in found.values()).encode())
+            content = " ".join(versions[name] for name in found)
             yield from self._ledger.materialized(
-                spec, partition, content, lambda: metadata.analyses(found, self._price) | figures
+                spec, partition, content, lambda: metadata.analyses(found, self._price) | figures()
             )
 
     def _price(self, keys: Sequence[str]) -> float | None:

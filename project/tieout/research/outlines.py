@@ -1,6 +1,6 @@
 """Reading many stored cells, whole or in outline, with one query for each few."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tieout.domain.panel import Cell, Outline
 from tieout.store.results import Results
@@ -22,12 +22,21 @@ class CellReader:
     def outlines(self, ids: Sequence[str]) -> Iterator[Outline]:
         """Each is made from its cell when it is first wanted, and then stored."""
         for start in range(0, len(ids), AT_ONCE):
-            keys = {one: f"outline-{code_version()}-{one}" for one in ids[start : start + AT_ONCE]}
-            stored = self._results.get_many(list(keys.values()), Outline)
-            new = [one for one, key in keys.items() if key not in stored]
-            made = dict(
-                zip(map(keys.__getitem__, new), map(Outline.of, self.whole(new)), strict=True)
-            )
-            self._results.put_many(made)
-            stored |= made
-            yield from (stored[keys[one]] for one in ids[start : start + AT_ONCE])
+            some = ids[start : start + AT_ONCE]
+            stored = self._results.get_many(list(map(_key, some)), Outline)
+            new = self.whole([one for one in some if _key(one) not in stored])
+            stored |= self.keep_outlines(new)
+            yield from (stored[_key(one)] for one in some)
+
+    def stored_outline(self, id: str) -> Outline | None:
+        """Only while the store has the whole cell too."""
+        return self._results.get_beside(id, _key(id), Outline)
+
+    def keep_outlines(self, cells: Iterable[Cell]) -> dict[str, Outline]:
+        made = {_key(cell.id): Outline.of(cell) for cell in cells}
+        self._results.put_many(made)
+        return made
+
+
+def _key(id: str) -> str:
+    return f"{id}-outline-{code_version()}"

@@ -6,13 +6,17 @@ from collections.abc import Iterable, Sequence
 from tieout.domain.analyses import BUILT_IN
 from tieout.domain.base import content_hash
 from tieout.domain.orders import Order
-from tieout.domain.panel import Cell, CompanySummary, Panel
+from tieout.domain.panel import Cell, CompanySummary, Outline, Panel
 from tieout.domain.stored_cells import Mark, StoredCells, marks_of
 from tieout.research.outlines import CellReader
 from tieout.store import Store
 
 # A whole cell takes some 170 kB. A panel of more than these leaves its cells in the store.
 MOST_CELLS_HELD = 600
+
+
+def is_large(order: Order) -> bool:
+    return order.size > MOST_CELLS_HELD
 
 
 class Gathered:
@@ -29,7 +33,7 @@ class Gathered:
             self.companies.append(made)
             return
         self.marks.append(Mark.of(made))
-        if len(self.marks) <= MOST_CELLS_HELD:
+        if len(self.marks) <= MOST_CELLS_HELD and not isinstance(made, Outline):
             self._held[self.marks[-1]] = made
         else:
             self._held.clear()
@@ -38,7 +42,7 @@ class Gathered:
         """In the order's sequence of tickers. `model` names the analyst if it answered nothing."""
         place = {ticker: number for number, ticker in enumerate(order.tickers)}
         marks = sorted(self.marks, key=lambda one: (place[one.ticker], one.year))
-        is_held = len(marks) <= MOST_CELLS_HELD
+        is_held = all(one in self._held for one in marks)
         return Panel(
             analyst=_analysts(marks) or (f"model:{model}" if model else BUILT_IN),
             as_of=order.selection.as_of,

@@ -12,7 +12,7 @@ from tieout.domain.base import content_hash, digest
 from tieout.domain.documents import Passage
 from tieout.domain.errors import Failed, Missing, TieoutError
 from tieout.domain.orders import Order, Selection
-from tieout.domain.panel import Cell, CompanySummary, Status
+from tieout.domain.panel import Cell, CompanySummary, Outline, Status
 from tieout.domain.runs import Usage
 from tieout.filings.edgar.client import EdgarClient
 from tieout.research.analyst import Analyst, BuiltInAnalyst
@@ -53,9 +53,20 @@ class Researcher:
     """One run's clients and workers. With `dry_run`, model calls are counted and not made."""
 
     def __init__(
-        self, settings: Settings, store: Store, run_id: str, cells: int, *, dry_run: bool = False
+        self,
+        settings: Settings,
+        store: Store,
+        run_id: str,
+        cells: int,
+        *,
+        dry_run: bool = False,
+        in_outline: bool = False,
     ) -> None:
-        """Runs that share `run_id` share a cap. `cells` sizes the pool of workers."""
+        """Runs that share `run_id` share a cap. `cells` sizes the pool of workers.
+
+        With `in_outline`, a cell that is stored already may be emitted as its `Outline`.
+        """
+        self._in_outline = in_outline
         self.run_id = run_id
         self._store = store
         self._edgar = EdgarClient(settings)
@@ -157,11 +168,14 @@ class Researcher:
 
     async def _cell(self, ticker: str, year: int, order: Order) -> Filled:
         analyst = self._analyst_for(order)
+        is_final = analyst is not self._model and not order.questions and not order.custom_prompt
         try:
-            study = await self._studies.study(ticker, year, order)
+            study = await self._studies.study(
+                ticker, year, order, in_outline=is_final and self._in_outline
+            )
         except Exception as error:
             return self._kept(_gap(Cell(ticker=ticker, year=year, status="ok"), error)), None
-        if analyst is not self._model and not order.questions and not order.custom_prompt:
+        if is_final:
             return study.cell, study.cell
 
         def analyse(name: str) -> Awaitable[Analysis]:
@@ -204,7 +218,9 @@ class Researcher:
         key = content_hash("summary", research_version(), [cell.id for cell in cells])
 
         async def make() -> CompanySummary:
-            analyses = {name: recipe.analyse(cells) for name, recipe in COMPANY_RECIPES.items()}
+            load = self._store.results.load
+            whole = [load(one.id, Cell) if isinstance(one, Outline) else one for one in cells]
+            analyses = {name: recipe.analyse(whole) for name, recipe in COMPANY_RECIPES.items()}
             return summary_of(cells, analyses).model_copy(update={"id": key})
 
         return await self._store.results.remember(key, CompanySummary, make)

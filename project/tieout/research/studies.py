@@ -15,6 +15,7 @@ from tieout.filings.finder import Finder, Gap
 from tieout.filings.library import Library, Shelved
 from tieout.research.built_in import study
 from tieout.research.catalog import research_version
+from tieout.research.outlines import CellReader
 from tieout.store import Store
 from tieout.system.tasks import Once
 from tieout.system.workers import Workers
@@ -53,6 +54,7 @@ class Studies:
     def __init__(self, edgar: EdgarClient, store: Store, workers: Workers) -> None:
         self._store = store
         self._workers = workers
+        self._cells = CellReader(store.results)
         self._directory = Directory(edgar, store.companies)
         self._library = Library(edgar, store, workers)
         self._finder = Finder(Listings(edgar), self._library, store.results)
@@ -66,8 +68,10 @@ class Studies:
             latest = await self._finder.latest_year(ciks, order.selection)
         return range(latest - order.last + 1, latest + 1)
 
-    async def study(self, ticker: str, year: int, order: Order) -> Study:
-        """Raises Missing or Failed with the reason."""
+    async def study(
+        self, ticker: str, year: int, order: Order, *, in_outline: bool = False
+    ) -> Study:
+        """Raises Missing or Failed with the reason. `in_outline` lets a stored cell come as one."""
         async with self._room:
             ciks = await self._directory.ciks(ticker)
             found = await self._finder.find(ciks, year, order.selection)
@@ -76,10 +80,14 @@ class Studies:
                 one if isinstance(one, Gap) else (one.filing, one.reading) for one in (found, prior)
             ]
             key = content_hash("study", research_version(), ticker, year, sources)
+            if in_outline and (outline := self._cells.stored_outline(key)):
+                return Study(outline, found.reading, self._store, self._workers)
             blank = Cell(id=key, ticker=ticker, year=year, status="ok", filing=found.filing)
             cell = await self._store.results.remember(
                 key, Cell, lambda: self._make(blank, found, prior)
             )
+            if in_outline:
+                self._cells.keep_outlines([cell])
         return Study(cell, found.reading, self._store, self._workers)
 
     async def _prior(

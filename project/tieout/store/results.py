@@ -42,6 +42,10 @@ results = Table(
     Column("value", LargeBinary, nullable=False),  # JSON, compressed with zstd
 )
 _VALUE = select(results.c.value).where(results.c.key == bindparam("key"))
+_OTHER = results.alias()
+_VALUE_BESIDE = _VALUE.where(
+    select(_OTHER.c.key).where(_OTHER.c.key == bindparam("other")).exists()
+)
 _VALUES = select(results.c.key, results.c.value).where(
     results.c.key.in_(bindparam("keys", expanding=True))
 )
@@ -89,6 +93,12 @@ class Results:
         if (result := self.get(key, kind)) is None:
             raise _lost(key)
         return result
+
+    def get_beside(self, other: str, key: str, kind: type[Result]) -> Result | None:
+        """As `get`, for a result that is of no use once the other one is gone."""
+        with self._engine.connect() as connection:
+            value = connection.scalar(_VALUE_BESIDE, {"key": key, "other": other})
+        return None if value is None else kind.model_validate_json(zstandard.decompress(value))
 
     def get_many(self, keys: Sequence[str], kind: type[Result]) -> dict[str, Result]:
         """Those that are stored."""
