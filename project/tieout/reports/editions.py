@@ -11,7 +11,7 @@ from tieout.system.files import written_whole
 
 # Of earlier editions. One edition of 500 companies over ten years takes most of it.
 MOST_BYTES_KEPT = 10**9
-LIST = ".editions.json"  # each file that was written here, oldest first, with its time of writing
+LIST = ".editions"  # each file that was written here, oldest first, with its time of writing
 
 
 def save_edition(panel: Panel, formats: Sequence[str], folder: Path) -> list[Path]:
