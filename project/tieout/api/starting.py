@@ -1,8 +1,5 @@
 """Getting a workflow's run going: in a thread, in another process, or unrecorded."""
 
-import pickle
-import subprocess
-import sys
 import tempfile
 import weakref
 from collections.abc import Mapping
@@ -11,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from tieout.api.detached import detach
 from tieout.api.run_handles import RunHandle
 from tieout.domain.errors import BadInput
 from tieout.domain.workflow_runs import WorkflowRun
@@ -120,21 +118,7 @@ def start_unrecorded(bench: Bench, snapshot: Snapshot) -> RunHandle:
 
 
 def start_detached(bench: Bench, run: WorkflowRun) -> RunHandle:
-    """The settings hold keys, and so go through a pipe."""
-    home = bench.settings.home
-    (home / "logs").mkdir(exist_ok=True)
-    with (home / "logs" / f"{run.run_id}.log").open("ab") as log:
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "tieout.api.detached", run.run_id],
-            stdin=subprocess.PIPE,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
-        )
-    assert process.stdin
-    with process.stdin as pipe:
-        pickle.dump(bench.settings, pipe)
+    detach(bench.settings, run.run_id)
     return RunHandle(run.run_id, bench.store, bench.journal)
 
 

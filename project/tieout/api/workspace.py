@@ -11,7 +11,8 @@ from tieout.api.callers import Callers
 from tieout.api.deals import Deals
 from tieout.api.filings import Filings
 from tieout.api.onepagers import OnePagers
-from tieout.api.research import Progress, Research
+from tieout.api.panels import Panels
+from tieout.api.research import Progress
 from tieout.api.searching import Searching
 from tieout.api.warehouse import Querying
 from tieout.api.workflows import Workflows
@@ -29,7 +30,7 @@ edgar_url = "{SAMPLE}"
 
 
 class Workspace(
-    Research, Filings, Callers, Workflows, Building, OnePagers, Deals, Searching, Querying
+    Panels, Filings, Callers, Workflows, Building, OnePagers, Deals, Searching, Querying
 ):
     """A folder that holds settings, the store, exports and a Dagster instance.
 

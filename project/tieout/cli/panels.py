@@ -9,7 +9,7 @@ import typer
 
 from tieout.cli.terminal import note, print_json, print_json_pieces, say, table
 from tieout.domain.analyses import Answer
-from tieout.domain.formatting import NOT_AVAILABLE, format_amount, format_figure
+from tieout.domain.formatting import NOT_AVAILABLE, format_amount, format_answer, format_figure
 from tieout.domain.panel import Cell, CompanySummary
 from tieout.domain.runs import Estimate, RunResult, Usage
 from tieout.domain.stored_cells import marks_of, outlines_of
@@ -83,7 +83,7 @@ def _show_answers(result: RunResult) -> None:
         return ((cell, *one) for cell in result.outlines() for one in cell.answers.items())
 
     rows = [
-        [cell.ticker, cell.year, name, _answer(answer), _lead_quote(answer)]
+        [cell.ticker, cell.year, name, format_answer(answer), _lead_quote(answer)]
         for cell, name, answer in islice(answers(), MOST_ROWS)
     ]
     table(["Ticker", "Year", "Question", "Answer", "Evidence"], rows)
@@ -91,17 +91,6 @@ def _show_answers(result: RunResult) -> None:
     _say_rest(statuses.total() - MOST_ROWS, "answers")
     if statuses["passages_only"]:
         note("With no --model there are passages to read, but no answers.", "yellow")
-
-
-def _answer(answer: Answer) -> str:
-    value = answer.value
-    if value is None:
-        return answer.status.replace("_", " ")
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, str | tuple):
-        return value if isinstance(value, str) else "; ".join(value)
-    return f"{value.normalize():,f}"
 
 
 def _lead_quote(answer: Answer) -> str:

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from tieout.domain.analyses import Answer
 from tieout.domain.facts import Figure
 
 NOT_AVAILABLE = "n/a"
@@ -14,9 +15,29 @@ def format_amount(value: Decimal | float, unit: str) -> str:
     if unit == "shares":
         return f"{_signed(number, _abbreviated(abs(number)))} shares"
     currency, per_share, _ = unit.partition("/")
-    symbol = "$" if currency == "USD" else f"{currency} ".lstrip()
     digits = f"{abs(number):,.2f}" if per_share else _abbreviated(abs(number))
-    return _signed(number, digits, symbol)
+    return _signed(number, digits, _symbol(currency))
+
+
+def format_exact(value: Decimal, unit: str) -> str:
+    """A Fact's value with every digit: "$391,035,000,000", "$6.10", "15,343,783,000 shares"."""
+    currency, per_share, _ = unit.partition("/")
+    size = abs(value).normalize()
+    digits = f"{size:,.2f}" if per_share and size == round(size, 2) else f"{size:,f}"
+    if unit == "shares":
+        return f"{_signed(float(value), digits)} shares"
+    return _signed(float(value), digits, _symbol(currency))
+
+
+def format_answer(answer: Answer) -> str:
+    value = answer.value
+    if value is None:
+        return answer.status.replace("_", " ")
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, str | tuple):
+        return value if isinstance(value, str) else "; ".join(value)
+    return f"{value.normalize():,f}"
 
 
 def format_figure(figure: Figure, currency: str | None) -> str:
@@ -39,6 +60,10 @@ def format_figure(figure: Figure, currency: str | None) -> str:
             return _signed(value, "1 day" if round(size) == 1 else f"{size:,.0f} days")
         case "number":
             return _signed(value, f"{size:,.2f}".removesuffix(".00"))
+
+
+def _symbol(currency: str) -> str:
+    return "$" if currency == "USD" else f"{currency} ".lstrip()
 
 
 def _abbreviated(size: float) -> str:

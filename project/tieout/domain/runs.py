@@ -42,6 +42,7 @@ class Run(Frozen):
     run_id: str
     status: RunStatus
     order: Order
+    model: str | None = None
     started_at: datetime
     ended_at: datetime | None = None
     usage: Usage = Usage()

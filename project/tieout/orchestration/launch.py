@@ -16,7 +16,7 @@ from tieout.store import Store
 warnings.filterwarnings("ignore", "coroutine .*shutdown_asyncgens", RuntimeWarning, "dagster")
 
 
-def launch(site: Site, order: Order) -> RunResult:
+def launch(site: Site, order: Order, run_id: str | None = None) -> RunResult:
     if site.settings.model:
         from tieout.llm.client import ModelClient
 
@@ -29,6 +29,7 @@ def launch(site: Site, order: Order) -> RunResult:
                 loggers={"console": {"config": {"log_level": "CRITICAL"}}},
             ),
             instance=instance,
+            run_id=run_id,
             resources={"workspace": site},
             raise_on_error=False,
         )

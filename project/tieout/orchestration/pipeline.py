@@ -12,11 +12,13 @@ from tieout.domain.panel import Cell, CompanySummary, Panel
 from tieout.domain.runs import Run, RunResult, RunStatus
 from tieout.domain.stored_cells import Mark
 from tieout.orchestration import specs
+from tieout.orchestration.cancelling import unless_cancelled
 from tieout.orchestration.grid import MODEL_TAG
 from tieout.orchestration.recording import Event, Recorder
 from tieout.orchestration.resources import Site
 from tieout.reports.editions import save_edition
 from tieout.reports.saving import save_exports
+from tieout.reports.screens.grid import Tally
 from tieout.research.ranking import Gathered, is_large
 from tieout.research.researcher import Researcher
 from tieout.system.tasks import stream_lots
@@ -34,28 +36,37 @@ def carry_out(
 ) -> Generator[Event, None, None]:
     """Good cells flow on to the exports, and only then do the failed ones fail the run."""
     store = site.store
-    run = Run(run_id=context.run_id, status="running", order=order, started_at=datetime.now(UTC))
+    run = Run(
+        run_id=context.run_id,
+        status="running",
+        order=order,
+        model=site.settings.model or None,
+        started_at=datetime.now(UTC),
+    )
     # Dagster splits a backfill into many runs, and one cap has to hold for them all.
     budget_id = context.run.tags.get("dagster/backfill", run.run_id)
     if site.settings.model:
         context.instance.add_run_tags(run.run_id, {MODEL_TAG: site.settings.model})
     researcher = Researcher(site.settings, store, budget_id, order.size, in_outline=is_large(order))
     recorder = Recorder(context, store, selected)
-    made = Gathered(store)
+    made, tally = Gathered(store), Tally()
     status: RunStatus = "failed"
     # While the claim stands, others can tell that this run is alive.
     store.claims.take(run.run_id)
     store.runs.save(run)
     try:
-        with closing(stream_lots(partial(researcher.run, order))) as lots:
+        work = unless_cancelled(partial(researcher.run, order), store, run.run_id)
+        with closing(stream_lots(work)) as lots:
             for lot in lots:
                 store.runs.note_all(run.run_id, [(one, _is_selected(one, selected)) for one in lot])
                 for one in lot:
                     made.add(one)
+                    tally.add(one)
                     if site.on_progress:
                         site.on_progress(one)
                     record = recorder.cell(one) if isinstance(one, Cell) else recorder.company(one)
                     yield from record
+        tally.save(store, run.run_id)
         panel = panel_of(made)
         yield from recorder.aggregates(panel, researcher.usage)
         save = save_edition if context.has_assets_def else save_exports

@@ -58,9 +58,14 @@ def make_questions(given: str | Question | Iterable[str | Question]) -> tuple[Qu
     listed = [given] if isinstance(given, str | Question) else list(dict.fromkeys(given))
     if len(listed) > MOST_QUESTIONS:
         raise BadInput(f"That is {len(listed)} questions, and a run takes {MOST_QUESTIONS}.")
+    return with_distinct_names(
+        make_question(one) if isinstance(one, str) else make_question(**dict(one)) for one in listed
+    )
+
+
+def with_distinct_names(questions: Iterable[Question]) -> tuple[Question, ...]:
     by_name: dict[str, Question] = {}
-    for one in listed:
-        question = make_question(one) if isinstance(one, str) else make_question(**dict(one))
+    for question in questions:
         name, number = question.name, 1
         while name in by_name:
             number += 1

@@ -60,7 +60,7 @@ class Explanation(Frozen):
 def explain(
     store: Store, ticker: str, year: int | None, field: str, run: str, transcript: bool
 ) -> Explanation:
-    run_id, result, trail = _latest_with(store, ticker, year, field, run)
+    run_id, result, trail = latest_with(store, ticker, year, field, run)
     path = ".".join(name for name, _ in trail[1:])
     head: dict[str, Any] = {"ticker": ticker, "year": year, "run_id": run_id, "field": path}
     if not path:
@@ -74,7 +74,7 @@ def explain(
         return store.results.load(keys[0][1], Cell)
 
     cells = [result] if isinstance(result, Cell) else [cell_of(one) for one in result.years]
-    value, unit = trail[-1][1], _unit(trail)
+    value, unit = trail[-1][1], unit_of(trail)
     working = tuple(dict.fromkeys(_within(unit, Figure)))
     wanted = {address for figure in working for address in figure.inputs}
     named = set(_within(unit, Fact))
@@ -110,7 +110,7 @@ def explain(
     )
 
 
-def _latest_with(
+def latest_with(
     store: Store, ticker: str, year: int | None, field: str, run: str
 ) -> tuple[str, Cell | CompanySummary, Trail]:
     """The newest result that has the field: a later run may have asked for other things."""
@@ -131,7 +131,7 @@ def _latest_with(
     raise problem
 
 
-def _unit(trail: Trail) -> object:
+def unit_of(trail: Trail) -> object:
     """What explains the field at the end of the trail."""
     names, result = [name for name, _ in trail], trail[0][1]
     if isinstance(result, Cell) and names[1] == "metrics":

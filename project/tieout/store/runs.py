@@ -1,6 +1,7 @@
 """The run history, and which stored cells and summaries each run gave."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import (
     Boolean,
@@ -29,6 +30,7 @@ runs = Table(
     Column("started_at", Float, nullable=False),
     Column("status", String, nullable=False),
     Column("run", Text, nullable=False),  # JSON
+    Column("cancel", Boolean),  # asked for, by any process
 )
 run_results = Table(
     "run_results",
@@ -40,7 +42,15 @@ run_results = Table(
     Column("key", String, nullable=False),
     Column("in_grid", Boolean, nullable=False),
     Index("run_results_by_cell", "ticker", "year"),
+    Index("run_results_by_run", "run_id", "ticker"),
 )
+
+
+class Noted(NamedTuple):
+    id: int
+    ticker: str
+    year: int | None
+    key: str
 
 
 class Runs:
@@ -55,6 +65,19 @@ class Runs:
                 update(runs).where(runs.c.run_id == run.run_id), row
             ).rowcount:
                 connection.execute(insert(runs), {"run_id": run.run_id, **row})
+
+    def get(self, run_id: str) -> Run | None:
+        with self._engine.connect() as connection:
+            found = connection.scalar(select(runs.c.run).where(runs.c.run_id == run_id))
+        return Run.model_validate_json(found) if found else None
+
+    def cancel(self, run_id: str) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(update(runs).where(runs.c.run_id == run_id), {"cancel": True})
+
+    def is_cancelled(self, run_id: str) -> bool:
+        with self._engine.connect() as connection:
+            return bool(connection.scalar(select(runs.c.cancel).where(runs.c.run_id == run_id)))
 
     def history(self, status: RunStatus | None = None, limit: int | None = None) -> list[Run]:
         """Newest first."""
@@ -81,6 +104,18 @@ class Runs:
         ]
         with self._engine.begin() as connection:
             connection.execute(insert(run_results), rows)
+
+    def noted(self, run_id: str, *, after: int = 0, ticker: str | None = None) -> list[Noted]:
+        """A run's results in the order in which they came."""
+        columns = run_results.c
+        query = (
+            select(columns.id, columns.ticker, columns.year, columns.key)
+            .where(columns.run_id == run_id, columns.id > after)
+            .order_by(columns.id)
+        )
+        with self._engine.connect() as connection:
+            rows = connection.execute(query.where(columns.ticker == ticker) if ticker else query)
+            return [Noted(*row) for row in rows]
 
     def grid(self, tickers: Sequence[str] | None = None) -> list[tuple[str, int | None, str]]:
         """The ticker, year and key of the latest result for each partition."""

@@ -4,9 +4,12 @@ import { type ComponentType, Suspense, useEffect } from "react";
 import { Boundary } from "../shell/Boundary";
 import { Button, Loading } from "../ui";
 import { ApprovalSource, FileSource, KpiSource } from "./DealSources";
-import { openTie, type Target, useTarget } from "./Tie";
+import { FilingTie, PassageTie } from "./FilingTie";
+import { closeTie, type Target, useTarget } from "./Tie";
 
 const KINDS: Record<string, ComponentType<{ target: Target }>> = {
+  filing: FilingTie,
+  passage: PassageTie,
   kpi: KpiSource,
   approval: ApprovalSource,
   file: FileSource,
@@ -19,20 +22,20 @@ export function Pane() {
   useEffect(() => {
     if (!Source) return;
     const close = (event: KeyboardEvent) => {
-      if (event.key === "Escape" && !document.querySelector("dialog[open]")) openTie(null);
+      if (event.key === "Escape" && !document.querySelector("dialog[open]")) closeTie();
     };
     addEventListener("keydown", close);
     return () => removeEventListener("keydown", close);
   }, [Source]);
   if (!target || !Source) return null;
   return (
-    <aside className="pane" aria-label="Tie-out">
+    <aside className="pane" aria-label="Tie-out" tabIndex={-1}>
       <Button
         kind="ghost"
         className="pane-close"
         icon={X}
         label="Close the tie-out"
-        onClick={() => openTie(null)}
+        onClick={closeTie}
       />
       <Boundary key={target.kind}>
         <Suspense fallback={<Loading what="the source" />}>

@@ -23,6 +23,13 @@ export function openTie(target: Given | null) {
   navigate(tieUrl(target));
 }
 
+let opener: HTMLElement | undefined;
+
+export function closeTie() {
+  if (document.activeElement?.closest(".pane")) opener?.focus();
+  openTie(null);
+}
+
 export function useTarget(): Target | null {
   useSearch();
   const pairs = [...new URLSearchParams(location.search)]
@@ -36,10 +43,17 @@ export function useTarget(): Target | null {
 export function Tie({ to, className = "", ...rest }: { to: Given } & ComponentProps<"a">) {
   const open = useTarget();
   const href = tieUrl(to);
-  const follow = (event: MouseEvent) => {
+  const follow = (event: MouseEvent<HTMLElement>) => {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
+    const link = event.currentTarget;
+    const byKeyboard = event.detail === 0;
+    opener = link;
     openTie(to);
+    requestAnimationFrame(() => {
+      link.scrollIntoView({ block: "nearest", inline: "nearest" }); // as the pane narrows the view
+      if (byKeyboard) document.querySelector<HTMLElement>(".pane")?.focus();
+    });
   };
   return (
     <a

@@ -1,0 +1,201 @@
+"""`why`, laid out to stand beside the filing: each figure over the numbers that it rests on."""
+
+from tieout.domain.analyses import Analysis, Answer, CompounderScore, Finding
+from tieout.domain.base import Frozen, record
+from tieout.domain.calls import ModelCall
+from tieout.domain.documents import Evidence
+from tieout.domain.errors import BadInput
+from tieout.domain.facts import Fact, Figure, fact_address
+from tieout.domain.filings import Filing, Restatement, RiskChange
+from tieout.domain.formatting import format_amount, format_answer, format_exact, format_figure
+from tieout.domain.metrics import METRICS
+from tieout.domain.panel import Cell, CompanySummary, Status
+from tieout.reports.links import element_link, quote_link
+from tieout.reports.screens.measures import MEASURES, find
+from tieout.research.fields import Trail, find_field
+from tieout.research.outlines import CellReader
+from tieout.research.why import Explanation, SourcedFact, explain, latest_with, unit_of
+from tieout.store import Store
+
+
+@record
+class Place:
+    """A number or a quote in a filing. One that only the XBRL data holds has no `start`."""
+
+    text: str
+    label: str  # a number's printed row, or a quote's Item
+    element: str | None  # a number's XBRL tag
+    filing: str
+    url: str | None
+    document: str
+    start: int | None
+    end: int | None
+
+
+class Input(Frozen):
+    """A Fact, which is the sum of its places."""
+
+    label: str
+    period: str
+    text: str
+    places: tuple[Place, ...]
+
+
+class Working(Frozen):
+    label: str
+    text: str
+    formula: str
+    reason: str | None
+    inputs: tuple[int, ...]  # among the tie-out's
+
+
+class TieOut(Frozen):
+    run_id: str
+    status: Status
+    title: str
+    text: str | None  # its value
+    statement: str | None
+    reason: str | None
+    analyst: str | None
+    working: tuple[Working, ...]
+    inputs: tuple[Input, ...]
+    quotes: tuple[Place, ...]
+    first: Place | None  # the one to show
+    calls: tuple[ModelCall, ...]
+
+
+def tie_out(
+    store: Store, ticker: str, year: int | None, field: str, run: str, transcript: bool
+) -> TieOut:
+    """`field` is one that `why` takes, or the name of a measure, which a gap has too."""
+    run_id, result, _ = latest_with(store, ticker, year, "", run)
+    title, text, lack = "No result", None, result.reason
+    if isinstance(result, Cell) and field in MEASURES:
+        title, (field, value) = MEASURES[field].label, find(result, field)
+        lack = value if isinstance(value, str) else None
+    try:
+        trail = find_field(result, field)
+    except BadInput:
+        if not result.reason:
+            raise
+        field, trail = "", find_field(result, "")
+    why = explain(store, ticker, year, field, run_id, transcript)
+    if field:
+        title, text = _heading(trail, why, store)
+    filings = _Filings(store, run_id, result)
+    inputs = [filings.input(one) for one in why.facts]
+    quotes = [filings.quote(one.evidence) for one in why.quotes]
+    numbered = {fact_address(one.fiscal_year, one.fact): n for n, one in enumerate(why.facts)}
+    working = [
+        Working(
+            label=figure.label,
+            text=format_figure(figure, why.currency),
+            formula=figure.formula.replace("_", " "),
+            reason=figure.reason,
+            inputs=tuple(numbered[one] for one in figure.inputs if one in numbered),
+        )
+        for figure in why.working
+    ]
+    used = [*(working[0].inputs if working else ()), *range(len(inputs))]
+    shown = [*(place for n in used for place in inputs[n].places), *quotes]
+    if clicked := _clicked(trail):
+        shown = [filings.quote(clicked)]
+    return TieOut(
+        run_id=run_id,
+        status=result.status,
+        title=title,
+        text=text,
+        statement=None if why.statement == title else why.statement,
+        reason=result.reason or why.reason or lack,
+        analyst=why.analyst,
+        working=tuple(working),
+        inputs=tuple(inputs),
+        quotes=tuple(quotes),
+        first=min(shown, key=lambda one: one.start is None, default=None),
+        calls=why.calls,
+    )
+
+
+def _heading(trail: Trail, why: Explanation, store: Store) -> tuple[str, str | None]:
+    """What it is, and its value."""
+    name = trail[-1][0]
+    match unit_of(trail):
+        case Figure() as figure:
+            return figure.label, format_figure(figure, why.currency)
+        case Fact() as fact:
+            return METRICS[fact.metric].label, format_amount(fact.value, fact.unit)
+        case Restatement(after=fact):
+            return f"{METRICS[fact.metric].label}, as printed in each year", None
+        case Answer() as answer:
+            run = store.runs.get(why.run_id)
+            asked = {one.name: one.text for one in run.order.questions} if run else {}
+            return asked.get(trail[2][0], trail[2][0]), format_answer(answer)
+        case CompounderScore(total_score=total) as score:
+            return score.title, None if total is None else f"{total} of 600"
+        case Analysis() as analysis:
+            points = analysis.score.value if analysis.score else None
+            return analysis.title, None if points is None else f"{points:.0f} of 100"
+        case Finding(title=title) | RiskChange(title=title):
+            is_part = trail[-2][0] == "parts" and why.value is not None
+            return title, f"{why.value} of 100" if is_part else None
+    label = METRICS[name].label if name in METRICS else name.replace("_", " ").capitalize()
+    return label, None if why.value is None else str(why.value)
+
+
+def _clicked(trail: Trail) -> Evidence | None:
+    name, value = trail[-1]
+    if isinstance(change := trail[-2:][0][1], Restatement) and name in ("before", "after"):
+        return change.before_row if name == "before" else change.after_row
+    return value if isinstance(value, Evidence) else None
+
+
+class _Filings:
+    """Names the filing of each place."""
+
+    def __init__(self, store: Store, run_id: str, result: Cell | CompanySummary) -> None:
+        keys = [one.key for one in store.runs.noted(run_id, ticker=result.ticker) if one.year]
+        cells = [result] if isinstance(result, Cell) else CellReader(store.results).outlines(keys)
+        self._cells = {cell.year: cell for cell in cells}
+
+    def input(self, sourced: SourcedFact) -> Input:
+        fact, cell = sourced.fact, self._cells[sourced.fiscal_year]
+        label = METRICS[fact.metric].label
+        places = [
+            Place(
+                text=format_exact(one.value, fact.unit),
+                label=one.label or label,
+                element=one.element,
+                filing=_name(cell.filing, f"FY{cell.year}"),
+                url=element_link("", cell.filing, one).url,
+                document=cell.document or "",
+                start=one.start,
+                end=one.end,
+            )
+            for one in fact.sources
+        ]
+        period = f"{'to' if fact.period_start else 'at'} {fact.period_end}"
+        text = format_exact(fact.value, fact.unit)
+        return Input(label=label, period=period, text=text, places=tuple(places))
+
+    def quote(self, evidence: Evidence) -> Place:
+        source, cells = evidence.source, self._cells.values()
+        own = [(one.filing, one.year) for one in cells if one.document == source.document]
+        # Only what changed quotes a filing that is not a cell's own, and that is of one cell.
+        before = [(one.changes.prior, one.year - 1) for one in cells if one.changes]
+        filing, year = (own or before)[0]
+        link = quote_link(evidence, filing, "")
+        name = _name(filing, f"FY{year}")
+        return Place(
+            evidence.quote,
+            link.text,
+            None,
+            name,
+            link.url,
+            source.document,
+            source.start,
+            source.end,
+        )
+
+
+def _name(filing: Filing | None, year: str) -> str:
+    return f"{filing.company}, {year} {filing.form}, filed {filing.filed}" if filing else year

@@ -1,0 +1,92 @@
+"""The panel and company views."""
+
+import re
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from tieout.api.workspace import Workspace
+from tieout.domain.analyses import AnswerType, Question
+from tieout.domain.base import Frozen
+from tieout.domain.errors import BadInput
+from tieout.domain.runs import Estimate, Run
+from tieout.reports.screens.company import CompanyPage
+from tieout.reports.screens.grid import Grid
+from tieout.reports.screens.measures import MEASURES, Measure
+from tieout.research.panels import PanelRuns
+from tieout.research.questions import make_question
+from tieout.studio.calls import Download
+
+
+class Typed(Frozen):
+    """A new question."""
+
+    text: str
+    type: AnswerType | None = None
+    choices: str = ""
+
+
+class Wanted(Frozen):
+    """What a form asks for."""
+
+    tickers: str
+    years: str  # "2021-2024" or "last 4"
+    form: str = "10-K"
+    quarter: int | None = None
+    as_of: date | None = None
+    model: str | None = None
+    questions: tuple[Question | Typed, ...] = ()
+
+    def arguments(self) -> dict[str, Any]:
+        last = re.fullmatch(r"(?i)\s*(?:last|latest)\s*(\d{1,3})(?:\s*years?)?\s*", self.years)
+        questions = [
+            make_question(**dict(one)) if isinstance(one, Typed) else one for one in self.questions
+        ]
+        return (
+            self.model_dump(include={"tickers", "form", "quarter", "as_of"})
+            | ({"last": int(last[1])} if last else {"years": self.years})
+            | {"questions": questions, "export": "none"}
+        )
+
+
+def estimate(workspace: Workspace, wanted: Wanted) -> Estimate:
+    return workspace.with_model(wanted.model).estimate(**wanted.arguments())
+
+
+def start(workspace: Workspace, wanted: Wanted) -> Run:
+    return workspace.with_model(wanted.model).start_analysis(**wanted.arguments())
+
+
+def cancel(workspace: Workspace, run: str) -> None:
+    workspace.cancel_analysis(run)
+
+
+def recent(workspace: Workspace) -> list[PanelRuns]:
+    return workspace.panels()
+
+
+def runs(workspace: Workspace, run: str) -> PanelRuns:
+    return workspace.panel(run)
+
+
+def measures(_: Workspace) -> list[Measure]:
+    return list(MEASURES.values())
+
+
+def grid(workspace: Workspace, run: str, measure: str) -> Grid:
+    return workspace.grid(run, measure)
+
+
+def company(workspace: Workspace, run: str, ticker: str, year: int | None = None) -> CompanyPage:
+    return workspace.company_page(run, ticker, year)
+
+
+def export(workspace: Workspace, run: str, format: str) -> list[str]:
+    return [path.name for path in workspace.export_panel(run, format)]
+
+
+def exported(workspace: Workspace, name: str) -> Download:
+    folder: Path = workspace.home / "exports"
+    if name not in {path.name for path in folder.iterdir() if path.is_file()}:
+        raise BadInput(f"{name} is not in {folder}. Export it again.")
+    return Download(name, (folder / name).read_bytes())

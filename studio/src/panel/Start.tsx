@@ -1,0 +1,111 @@
+import { useMutation } from "@tanstack/react-query";
+import type { FormEvent, ReactNode } from "react";
+import { call, type Estimate, type Run, useAction, useApi, type Wanted } from "../api";
+import { Button, dollars, Field, Notice } from "../ui";
+
+interface StartProps {
+  /** What the fields ask for, but for the model. */
+  wanted: (fields: Record<string, string>) => Wanted;
+  model?: string | null;
+  onStarted: (run: Run) => void;
+  children: ReactNode;
+}
+
+/** A form that starts a run. Run is offered only for the very order whose estimate is shown. */
+export function Start({ wanted, model, onStarted, children }: StartProps) {
+  const about = useApi("shell.about", {}, { fixed: true }).data;
+  const estimate = useMutation({
+    mutationFn: (wanted: Wanted) => call("panel.estimate", { wanted }),
+  });
+  const start = useAction("panel.start", { onDone: onStarted, quiet: true });
+  const submit = (event: FormEvent<HTMLFormElement>) => {
+    event.preventDefault();
+    const fields = Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>;
+    if (estimate.isSuccess) start.mutate({ wanted: estimate.variables });
+    else estimate.mutate({ ...wanted(fields), model: fields.model?.trim() || null });
+  };
+  const forget = () => {
+    estimate.reset();
+    start.reset();
+  };
+  const error = estimate.error ?? start.error;
+  if (!about) return null;
+  return (
+    <form className="stack" onSubmit={submit} onChange={forget}>
+      <fieldset className="stack bare" disabled={start.isPending}>
+        {children}
+        <Field label="Model" hint="Leave it empty for the built-in analyst, which is free.">
+          <input name="model" defaultValue={(model === undefined ? about.model : model) ?? ""} />
+        </Field>
+      </fieldset>
+      <div aria-live="polite">
+        {error && <Notice tone="bad" text={error.message} />}
+        {estimate.isPending && estimate.variables.model && (
+          <Notice text="Reading the filings to size the prompts. No model is called yet." />
+        )}
+        {estimate.isSuccess && !error && (
+          <Cost found={estimate.data} wanted={estimate.variables} cap={about.max_cost} />
+        )}
+      </div>
+      <footer className="row">
+        {/* Two buttons, so that a double click on the first cannot press the second. */}
+        <Button
+          type={estimate.isSuccess ? "button" : "submit"}
+          kind={estimate.isSuccess ? "plain" : "primary"}
+          busy={estimate.isPending}
+          disabled={estimate.isSuccess}
+        >
+          Estimate
+        </Button>
+        <Button
+          type="submit"
+          kind={estimate.isSuccess ? "primary" : "plain"}
+          busy={start.isPending}
+          disabled={!estimate.isSuccess}
+          ref={(button) => {
+            if (estimate.isSuccess && !start.isPending) button?.focus();
+          }}
+        >
+          Run
+        </Button>
+      </footer>
+    </form>
+  );
+}
+
+function Cost({ found, wanted, cap }: { found: Estimate; wanted: Wanted; cap: number }) {
+  const [companies, years] = found.shape as [number, number];
+  const { model_calls, input_tokens, output_tokens, cost_usd } = found.estimate;
+  return (
+    <div className="stack">
+      <dl className="estimate">
+        <Stat label="Cells" text={`${companies.toLocaleString("en-US")} × ${years}`} />
+        <Stat label="Model calls" text={model_calls.toLocaleString("en-US")} />
+        <Stat label="Tokens" text={(input_tokens + output_tokens).toLocaleString("en-US")} />
+        <Stat label="Cost" text={cost_usd === null ? "unknown" : dollars(cost_usd)} />
+      </dl>
+      {cost_usd === null ? (
+        <Notice tone="warn" text="This model’s price is not known, so `max_tokens` caps the run." />
+      ) : cost_usd > cap ? (
+        <Notice
+          tone="warn"
+          text={`The run will stop at its cap of ${dollars(cap)}. To raise it, set \`max_cost\` in tieout.toml and start the studio again.`}
+        />
+      ) : (
+        wanted.model && <small>Stored results are free. The run stops at {dollars(cap)}.</small>
+      )}
+      {!wanted.model && !!wanted.questions?.length && (
+        <Notice text="With no model, each cell gets the passages to read, but no answer." />
+      )}
+    </div>
+  );
+}
+
+function Stat({ label, text }: { label: string; text: string }) {
+  return (
+    <div>
+      <dt className="eyebrow">{label}</dt>
+      <dd>{text}</dd>
+    </div>
+  );
+}

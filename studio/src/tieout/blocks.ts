@@ -1,0 +1,61 @@
+/** A filing's lines as paragraphs and tables. Offsets count code points, as the server's do. */
+
+export interface Span {
+  start: number;
+  text: string;
+}
+/** A row that lacks cells cannot be put under its headings, as empty cells are not kept. */
+export interface Row {
+  kind: "full" | "headings" | "loose";
+  cells: Span[];
+}
+export type Block = { line: Span } | { rows: Row[]; width: number };
+
+const SEPARATOR = " | ";
+const LONGEST_LABEL = 100;
+
+export const size = (text: string) => [...text].length;
+
+function split({ start, text }: Span, separator: string): Span[] {
+  let at = start;
+  return text.split(separator).map((part) => {
+    const span = { start: at, text: part };
+    at += size(part) + separator.length;
+    return span;
+  });
+}
+
+const isRow = (line?: Span) => !!line?.text.includes(SEPARATOR);
+const isLabel = (line?: Span) => !!line && line.text.length < LONGEST_LABEL && /:$/.test(line.text);
+
+export function blocksOf(page: Span): Block[] {
+  const lines = split(page, "\n").filter((line) => line.text.trim());
+  const blocks: Block[] = [];
+  let rows: Span[] = [];
+  for (const [n, line] of lines.entries()) {
+    const next = lines[n + 1];
+    const isShort = line.text.length < LONGEST_LABEL && !line.text.endsWith(".");
+    const leadsOn = isRow(next) ? isShort || isLabel(line) : isLabel(line) && isLabel(next);
+    if (isRow(line) || (rows.length && leadsOn)) {
+      rows.push(line);
+      continue;
+    }
+    if (rows.length) blocks.push(table(rows));
+    rows = [];
+    blocks.push({ line });
+  }
+  return rows.length ? [...blocks, table(rows)] : blocks;
+}
+
+function table(lines: Span[]): Block {
+  const parted = lines.map((line) => split(line, SEPARATOR));
+  const width = Math.max(...parted.map((cells) => cells.length));
+  const firstFull = parted.findIndex((cells) => cells.length === width);
+  const rows = parted.map((cells, n): Row => {
+    if (cells.length === width) return { kind: "full", cells };
+    const isDated = cells.every((cell) => /\b(19|20)\d\d$/.test(cell.text));
+    const heads = cells.length > 1 && cells.length === width - 1 && (n < firstFull || isDated);
+    return { kind: heads ? "headings" : "loose", cells };
+  });
+  return { rows, width };
+}
