@@ -115,7 +115,7 @@ class Runs:
         )
         with self._engine.connect() as connection:
             rows = connection.execute(query.where(columns.ticker == ticker) if ticker else query)
-            return [Noted(*row) for row in rows]
+            return list(map(Noted._make, rows))
 
     def grid(self, tickers: Sequence[str] | None = None) -> list[tuple[str, int | None, str]]:
         """The ticker, year and key of the latest result for each partition."""

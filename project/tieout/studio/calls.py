@@ -63,7 +63,8 @@ class Call:
 
     @cached_property
     def result(self) -> TypeAdapter[Any]:
-        return TypeAdapter(str if self.is_download else self._hints["return"])
+        returned: Any = self._hints["return"]
+        return TypeAdapter(str if self.is_download else returned)
 
     async def answer(self, request: Request) -> Response:
         try:

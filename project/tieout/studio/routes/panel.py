@@ -42,11 +42,12 @@ class Wanted(Frozen):
         questions = [
             make_question(**dict(one)) if isinstance(one, Typed) else one for one in self.questions
         ]
-        return (
-            self.model_dump(include={"tickers", "form", "quarter", "as_of"})
-            | ({"last": int(last[1])} if last else {"years": self.years})
-            | {"questions": questions, "export": "none"}
-        )
+        return self.model_dump(exclude={"model"}) | {
+            "years": None if last else self.years,
+            "last": last and int(last[1]),
+            "questions": questions,
+            "export": "none",
+        }
 
 
 def estimate(workspace: Workspace, wanted: Wanted) -> Estimate:
