@@ -64,7 +64,6 @@ function Change({ line, at }: { line: Redline; at: Given }) {
         {!isTitle && <h3>{line.title}</h3>}
         <p className="redline">
           {line.stretches.map(({ side, text }, n) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: the stretches never move
             <span key={n}>
               <Tie to={{ ...at, field: `${line.field}.${side === "before" ? side : "after"}` }}>
                 {side === "before" ? (

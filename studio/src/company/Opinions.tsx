@@ -20,7 +20,6 @@ function Prose(props: { text: string; field: string; figures: Cited[]; at: Given
     const figure = new Set(same.map((one) => one.label)).size === 1 ? same[0] : undefined;
     if (!figure && /^\d+$/.test(part)) return part; // a count, as of years
     return (
-      // biome-ignore lint/suspicious/noArrayIndexKey: the parts never move
       <Tie key={n} to={{ ...props.at, field: figure?.field ?? props.field }} title={figure?.label}>
         {part}
       </Tie>

@@ -94,6 +94,5 @@ export function Dialog(props: { title: string; onClose: () => void; children: Re
 
 /** A message of Tieout's, with its `commands` set as code. */
 export function Message({ text }: { text: string }) {
-  // biome-ignore lint/suspicious/noArrayIndexKey: the parts never move
   return text.split("`").map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 }
