@@ -29,6 +29,7 @@ WRITING = OFFLINE | {
     "storage_compatibility_version": "v1.2.0",  # BI tools' drivers lag behind
 }
 MANY_PARTS = 30
+FILES_AT_ONCE = 200  # DuckDB keeps each file's metadata until the statement ends
 
 
 class Draft(NamedTuple):
@@ -84,11 +85,12 @@ def load(connection: duckdb.DuckDBPyConnection, draft: Draft, built_with: str) -
         if gone:
             connection.execute(f"delete from store.{name} where part in ?", [gone])
         files = (draft.parquet / part / f"{name}.parquet" for part in new)
-        if patterns := [glob.escape(str(file)) for file in files if file.exists()]:
+        patterns = [glob.escape(str(file)) for file in files if file.exists()]
+        for start in range(0, len(patterns), FILES_AT_ONCE):
             connection.execute(
                 f"insert into store.{name} select *, parse_path(filename)[-2] "
                 "from read_parquet(?, hive_partitioning = false)",
-                [patterns],
+                [patterns[start : start + FILES_AT_ONCE]],
             )
     connection.execute(
         "create or replace table store.build as select ?::timestamptz as built_at, "

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 import duckdb
+from pydantic import ValidationError
 
 from tieout.domain.errors import Failed
 from tieout.settings import Settings
@@ -65,7 +66,7 @@ class Warehouse:
                         self._builds.publish(build)
                 else:
                     self._build(anew)
-        except (OSError, duckdb.Error, Failed) as error:
+        except (OSError, duckdb.Error, Failed, ValidationError) as error:
             raise Failed(f"The warehouse could not be refreshed: {error} {REBUILD}") from error
 
     def _build(self, anew: bool) -> None:

@@ -14,7 +14,7 @@ from tieout.cli.terminal import note, print_json, say, table
 from tieout.domain.errors import BadInput
 
 
-@app.command()
+@app.command(context_settings={"ignore_unknown_options": True})  # a query may start with --
 def sql(
     query: Annotated[
         str | None, Argument(metavar="QUERY", help="DuckDB's SQL, or - to read it from stdin.")
