@@ -75,6 +75,16 @@ class Settings(BaseSettings):
     temperature: float | None = Field(None, ge=0, le=2)
     reasoning_effort: str | None = None
 
+    # Unattended work. Times are in seconds.
+    daily_max_cost: float | None = Field(None, ge=0)
+    unattended: bool = False  # puts this process's model calls under the daily cap
+    watch_interval: float | None = Field(None, ge=1, le=1e7)  # by default it suits the EDGAR
+    retries: int = Field(5, ge=0, le=20)
+    retry_delay: float = Field(300, ge=0, le=1e6)  # before the first; each is 3 times the last
+    inbox_delay: float = Field(30, ge=0, le=1e6)  # for which a file must stay unchanged
+    expiry_notice_days: float = Field(7, ge=0, le=3660)
+    webhook_url: SecretStr | None = None
+
     # The model that searches by meaning. local: use it if it is here, but never download it.
     embeddings: Literal["download", "local", "off"] = "download"
     embeddings_folder: Path | None = None  # a copy of it, in place of Hugging Face
@@ -122,6 +132,13 @@ class Settings(BaseSettings):
             except ValueError as error:
                 raise ValueError(f"it is not a web address ({error})") from None
         return url and url.rstrip("/")
+
+    @field_validator("webhook_url")
+    @classmethod
+    def _is_webhook(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not re.fullmatch(r"\s*https?://[^/\s]\S*\s*", url.get_secret_value()):
+            raise ValueError("it must be one address that starts with http:// or https://")
+        return url
 
     @field_validator("database_url")
     @classmethod
@@ -220,6 +237,8 @@ def _read_file(path: Path) -> dict[str, Any]:
                 f"{path} holds a password. Take it out of {name}, or set TIEOUT_{name.upper()} "
                 "instead."
             )
+    if "webhook_url" in values:
+        raise BadInput(f"{path} holds webhook_url, a secret. Set TIEOUT_WEBHOOK_URL instead.")
     return values
 
 

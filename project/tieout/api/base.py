@@ -18,6 +18,7 @@ NEW_SETTINGS = """\
 # edgar_identity = "Name name@example.com"
 # model = "gpt-5-mini"
 # max_cost = 10
+# daily_max_cost = 5
 """
 
 

@@ -12,7 +12,7 @@ from tieout.domain.errors import BadInput
 from tieout.domain.orders import Order
 from tieout.domain.panel import Cell, CompanySummary
 from tieout.domain.runs import Estimate, RunResult
-from tieout.domain.tickers import clean_ticker, clean_tickers
+from tieout.domain.tickers import clean_ticker
 
 if TYPE_CHECKING:
     from tieout.research.why import Explanation
@@ -87,27 +87,6 @@ class Research(WorkspaceBase):
         from tieout.research.why import explain
 
         return explain(self._store, clean_ticker(ticker), year, field, run, transcript)
-
-    def watch(self, tickers: Tickers) -> list[str]:
-        """Adds companies to the watchlist and to Dagster's ticker partitions."""
-        from tieout.orchestration.instance import open_instance
-        from tieout.orchestration.partitions import add_tickers
-        from tieout.research.planning import check_tickers
-
-        names = clean_tickers(tickers)
-        check_tickers(self.settings, self._store, names)
-        with open_instance(self.settings) as instance:
-            add_tickers(instance, names)
-        self._store.companies.watch(names)
-        return self.watched()
-
-    def unwatch(self, tickers: Tickers) -> list[str]:
-        """Takes companies off the watchlist. Their results and partitions stay."""
-        self._store.companies.unwatch(clean_tickers(tickers))
-        return self.watched()
-
-    def watched(self) -> list[str]:
-        return self._store.companies.watched()
 
     def _order(
         self, tickers: Tickers, years: Years, questions: Questions, options: Options

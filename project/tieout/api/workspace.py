@@ -15,6 +15,7 @@ from tieout.api.panels import Panels
 from tieout.api.research import Progress
 from tieout.api.searching import Searching
 from tieout.api.warehouse import Querying
+from tieout.api.watching import Watching
 from tieout.api.workflows import Workflows
 from tieout.domain.errors import BadInput
 from tieout.domain.onepagers import DemoResult
@@ -30,7 +31,7 @@ edgar_url = "{SAMPLE}"
 
 
 class Workspace(
-    Panels, Filings, Callers, Workflows, Building, OnePagers, Deals, Searching, Querying
+    Panels, Watching, Filings, Callers, Workflows, Building, OnePagers, Deals, Searching, Querying
 ):
     """A folder that holds settings, the store, exports and a Dagster instance.
 

@@ -64,8 +64,7 @@ class Caller:
         send: Send
         if self._may_pick_up and (line := self._batch_lines.find(job.key)):
             draft, batch = self._draft(job, line.room), True
-            held = self._worst_case(draft, batch)
-            self._budget.hold_regardless(held)
+            held = self._budget.hold_regardless(self._worst_case(draft, batch))
             send = partial(self._batches.pick_up, job.key, line)
         else:
             async with self._turn:
@@ -73,8 +72,7 @@ class Caller:
                 # Drafted this late, it has all that the calls before it found out.
                 draft, batch = self._draft(job), self._in_batches
                 self._room.check(job.request, draft.size.guess, draft.input_tokens)
-                held = self._worst_case(draft, batch)
-                await self._budget.hold(held)
+                held = await self._budget.hold(self._worst_case(draft, batch))
                 try:
                     send = await self._route.admit(draft)
                 except BaseException:
@@ -85,7 +83,7 @@ class Caller:
         try:
             reply = await send()
         except BaseException as error:
-            self._budget.settle(held, held)
+            self._budget.settle(held)
             if not batch:  # a batch goes on, and is logged by the run that picks it up
                 stopped = Fault("dropped", f"stopped by {type(error).__name__}")
                 self._meter.record(draft, stopped, "abandoned", monotonic() - started, batch=False)
@@ -96,7 +94,7 @@ class Caller:
             self._room.answered(reply.tokens)
             self._budget.settle(held, self._budget.amount(reply.tokens, call.cost_usd))
         else:  # what may have been charged, with no count of it, stays at its worst case
-            self._budget.settle(held, 0 if outcome == "error" else held)
+            self._budget.settle(held, 0 if outcome == "error" else None)
         return draft, reply, outcome
 
     def _draft(self, job: Job, room: int | None = None) -> Draft:

@@ -7,6 +7,7 @@ from tieout.orchestration.instance import adopt_workspace
 from tieout.orchestration.jobs import analyze
 from tieout.orchestration.portfolio import portfolio_definitions
 from tieout.orchestration.resources import workspace
+from tieout.orchestration.sensors import sensor_definitions
 from tieout.orchestration.warehouse import warehouse_definitions
 from tieout.orchestration.workflow_jobs import workflow_definitions
 
@@ -20,5 +21,9 @@ def build_definitions() -> dg.Definitions:
         executor=dg.in_process_executor,
     )
     return dg.Definitions.merge(
-        own, portfolio_definitions(), warehouse_definitions(), workflow_definitions()
+        own,
+        portfolio_definitions(),
+        sensor_definitions(),
+        warehouse_definitions(),
+        workflow_definitions(),
     )

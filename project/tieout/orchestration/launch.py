@@ -22,7 +22,7 @@ def launch(site: Site, order: Order, run_id: str | None = None) -> RunResult:
 
         ModelClient(site.settings, site.store, "")  # refuses unusable settings before a run exists
     with open_instance(site.settings) as instance, site.cleanup:
-        _close_killed_runs(instance, site.store)
+        close_killed_runs(instance, site.store)
         outcome = analyze.execute_in_process(
             run_config=dg.RunConfig(
                 ops={research.name: AnalyzeConfig.of(order)},
@@ -44,7 +44,7 @@ def launch(site: Site, order: Order, run_id: str | None = None) -> RunResult:
     raise Failed(f"Dagster could not run the job: {(error.cause or error).message.strip()}")
 
 
-def _close_killed_runs(instance: dg.DagsterInstance, store: Store) -> None:
+def close_killed_runs(instance: dg.DagsterInstance, store: Store) -> None:
     for run in store.runs.history("running"):
         if store.claims.take(run.run_id):  # nobody has renewed it
             if run in store.runs.history("running"):  # it has not just finished

@@ -49,7 +49,7 @@ def portfolio_activity(
     context: dg.SensorEvaluationContext, workspace: dg.ResourceParam[Site]
 ) -> dg.SensorResult:
     """Makes new deals partitions, and records what commands did to them. It starts no run."""
-    _add_partitions(context.instance, workspace)
+    add_deals(context.instance, workspace)
     today = str(audit.now().date())
     day, _, seen = (context.cursor or "").partition(" ")
     with workspace.store.engine.connect() as connection:
@@ -91,10 +91,10 @@ def _add_partitions_on_load() -> None:
     """`dagster asset materialize` refuses a partition that the instance does not know."""
     if os.environ.get("DAGSTER_HOME") and (settings := load_settings()).home.is_dir():
         with dg.DagsterInstance.get() as instance:
-            _add_partitions(instance, Site(settings, open_store(settings)))
+            add_deals(instance, Site(settings, open_store(settings)))
 
 
-def _add_partitions(instance: dg.DagsterInstance, site: Site) -> None:
+def add_deals(instance: dg.DagsterInstance, site: Site) -> None:
     with site.store.engine.connect() as connection:
         names = {one.deal for one in all_deals(connection)}
     names |= {name for name, _ in inbox_folders(site.settings.home)}

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import dagster as dg
 
+from tieout.automation.arrivals import ingest_whole
 from tieout.orchestration.portfolio_states import State, files_state, kpis_state, page_state
 from tieout.orchestration.resources import Site
+from tieout.orchestration.run_states import QUIET_TAG
 from tieout.portfolio.deal import Deal
 from tieout.portfolio.inbox import inbox_files
 from tieout.system.versions import code_version
@@ -19,6 +21,7 @@ else:  # Dagster refuses the subscripted form on an asset that has checks
 
 DEALS = "deals"
 ACTOR = "dagster"
+INBOX_TAG = "tieout/inbox"  # on a run of the sensor, which takes only files that are whole
 by_deal = dg.DynamicPartitionsDefinition(name=DEALS)
 
 
@@ -51,8 +54,14 @@ def _asset(
 def deals(context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Site]) -> Result:
     """A portfolio company's sheets and memos. New files in `inbox/<deal>/` come in as internal."""
     deal = _deal(context, workspace)
-    files = inbox_files(workspace.settings.home, deal.name)
-    refused = deal.ingest(files, may_loosen=False, by=ACTOR).refused if files else []
+    if INBOX_TAG in context.run.tags:
+        outcomes = ingest_whole(workspace.settings, workspace.store, deal.name, ACTOR)
+        refused = [one for one in outcomes if one.status == "refused"]
+        if not deal.exists:
+            context.instance.add_run_tags(context.run.run_id, {QUIET_TAG: "refused"})
+    else:
+        files = inbox_files(workspace.settings.home, deal.name)
+        refused = deal.ingest(files, may_loosen=False, by=ACTOR).refused if files else []
     problem = f"Files refused: {len(refused)}. `tieout ingest {deal.name} FILE` says why."
     if refused and not deal.exists:
         raise dg.Failure(problem)

@@ -94,6 +94,7 @@ def _runner(
     bench.store.claims.take(launched.run_id)
     context.instance.add_run_tags(launched.run_id, {RUN_TAG: launched.run_id})
     run = open_run(bench.journal, snapshot, "timer" if is_timed else "manual", launched.run_id)
+    settings = settings.model_copy(update={"unattended": is_timed or settings.unattended})
     bench = replace(bench, settings=snapshot.applied_to(settings))
     return Runner(bench, run, launched.run_id, launched.run_id)
 

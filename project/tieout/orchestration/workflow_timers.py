@@ -7,8 +7,10 @@ from typing import Any
 import dagster as dg
 from dagster._utils.schedules import is_valid_cron_string
 
+from tieout.llm.daily_cap import Stop
 from tieout.settings import load_settings
 from tieout.store import open_store
+from tieout.store.agenda import Agenda
 from tieout.workflows.definition import Trigger
 from tieout.workflows.problems import Problem
 from tieout.workflows.shelf import Source
@@ -40,8 +42,11 @@ def timer_of(
         # The claim tells, as a run that was killed stays unfinished for Dagster.
         for last in context.instance.get_runs(dg.RunsFilter(tags={TIMER_TAG: name}), limit=1):
             is_queued = last.status == dg.DagsterRunStatus.QUEUED
-            if is_queued or open_store(load_settings(home)).claims.stands(last.run_id):
+            store = open_store(load_settings(home))
+            if is_queued or store.claims.stands(last.run_id):
                 return dg.SkipReason(f"Its run {last.run_id[:8]} has not ended.")
+            if stop := Agenda(store.engine, Stop).get(last.run_id):
+                return dg.SkipReason(f"Its run {last.run_id[:8]} is waiting. {stop.reason}")
         config = {"resources": {"run": {"config": profile}}}
         return dg.RunRequest(run_config=config, tags={TIMER_TAG: name})
 

@@ -1,5 +1,6 @@
 """The workspace's inbox, in which each deal may have a folder."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,6 +9,11 @@ from tieout.domain.errors import BadInput
 
 # Hidden files, and the locks that Office keeps beside an open one.
 IGNORED = (".", "~$", "Thumbs.db", "desktop.ini")
+# What browsers, sync clients and editors call a file until it is whole, or keep beside it.
+UNFINISHED = (
+    *(".part", ".partial", ".filepart", ".crdownload", ".download", ".opdownload"),
+    *(".tmp", ".temp", "~"),
+)
 
 
 def inbox_folders(home: Path) -> list[tuple[str, Path]]:
@@ -23,6 +29,21 @@ def inbox_folders(home: Path) -> list[tuple[str, Path]]:
 def inbox_files(home: Path, deal: str) -> list[Path]:
     """Oldest first. Folders within the deal's own are not looked into."""
     folders = (folder for name, folder in inbox_folders(home) if name == deal)
-    files = (path for folder in folders for path in folder.iterdir() if path.is_file())
-    kept = (path for path in files if not path.name.startswith(IGNORED))
-    return sorted(kept, key=lambda path: (path.stat().st_mtime, path.name))
+    files = [file for folder in folders for file in files_in(folder).items()]
+    return [path for path, _ in sorted(files, key=lambda file: (file[1].st_mtime, file[0].name))]
+
+
+def files_in(folder: Path) -> dict[Path, os.stat_result]:
+    """Less those that their names, or a download's beside them, show to be unfinished."""
+    paths = list(folder.iterdir())
+    unfinished = {path for path in paths if path.name.lower().endswith(UNFINISHED)}
+    # Firefox keeps an empty file under the final name while it downloads.
+    reserved = {path.with_suffix("") for path in unfinished}
+    found = {}
+    for path in paths:
+        with suppress(FileNotFoundError):  # it was renamed just now
+            if path.is_file() and not (path.name.startswith(IGNORED) or path in unfinished):
+                status = path.stat()
+                if status.st_size or path not in reserved:
+                    found[path] = status
+    return found

@@ -80,6 +80,15 @@ def end_approval(
     return ended
 
 
+def expiring_by(connection: Connection, time: float) -> dict[int, str]:
+    """The deal of each approval that has not been ended, and is expired by then."""
+    ended = select(approval_endings.c.approval_id)
+    query = select(approvals.c.id, approvals.c.deal).where(
+        approvals.c.expires_at <= time, approvals.c.id.not_in(ended)
+    )
+    return {row.id: row.deal for row in connection.execute(query)}
+
+
 def approvals_of(connection: Connection, deal: str, *, lasting: bool = False) -> list[Approval]:
     """Newest first, as recorded. With `lasting`, only those that have not ended or expired."""
     now, ending = audit.now().timestamp(), approval_endings.c

@@ -131,6 +131,26 @@ class Runs:
         # Here, as a server sorts by its own language.
         return sorted(rows, key=lambda row: (row[0], row[1] or 0))
 
+    def changed_after(self, number: int) -> list[tuple[str, int]]:
+        """Each ticker with a later result in the grid, and the number of its last, in order."""
+        columns, last = run_results.c, func.max(run_results.c.id)
+        query = select(columns.ticker, last).where(columns.id > number, columns.in_grid)
+        with self._engine.connect() as connection:
+            found = connection.execute(query.group_by(columns.ticker).order_by(last))
+            return [(row[0], row[1]) for row in found]
+
+    def maker(self, ticker: str, year: int | None) -> Run | None:
+        """The run that gave a partition its latest result."""
+        columns = run_results.c
+        query = (
+            select(runs.c.run)
+            .join(run_results, columns.run_id == runs.c.run_id)
+            .where(columns.ticker == ticker, columns.year == year, columns.in_grid)
+        )
+        with self._engine.connect() as connection:
+            found = connection.scalar(query.order_by(columns.id.desc()).limit(1))
+        return Run.model_validate_json(found) if found else None
+
     def keys(self, ticker: str, year: int | None, run_id: str = "") -> list[tuple[str, str]]:
         """The run and key of each result for one cell or summary, newest first."""
         columns = run_results.c

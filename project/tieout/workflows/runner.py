@@ -31,7 +31,7 @@ POLL_SECONDS = 0.2
 OUT_OF_TIME = "The run passed its time limit. Raise the setting workflow_timeout, and resume it."
 AT_CAP = (
     "The next model call could take the run past its cap: --max-cost, or max_tokens where the "
-    "price is unknown. The answers so far are kept."
+    "price is unknown, or for a timer daily_max_cost. The answers so far are kept."
 )
 
 OnEvent = Callable[[RunEvent], None]

@@ -1,6 +1,5 @@
 """Commands on filings."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,7 +8,7 @@ from typer import Argument, Option
 import tieout
 from tieout.cli import options as o
 from tieout.cli.app import app
-from tieout.cli.terminal import print_json, progress, say
+from tieout.cli.terminal import print_json, progress
 
 if TYPE_CHECKING:
     from tieout.domain.analyses import Question
@@ -125,14 +124,18 @@ def watch(
     as_json: o.Json = False,
     home: o.Home = None,
 ) -> None:
-    """Add companies to the watchlist and to Dagster's partitions. With none, list it."""
-    workspace, names = tieout.Workspace(home), _tickers(tickers, tickers_from)
-    if names:
-        workspace.unwatch(names) if remove else workspace.watch(names)
-    watched = workspace.watched()
-    print(json.dumps({"watched": watched})) if as_json else say(
-        f"Watching: {', '.join(watched) or 'nothing'}"
-    )
+    """Have `tieout ui` analyze these companies' new filings. With none, list those watched."""
+    from tieout.cli.watchlist import show_watchlist
+
+    words = list(tickers or ())
+    # Only in lower case, as ADD is a ticker.
+    verb = words.pop(0) if words and words[0] in ("add", "list", "remove") else None
+    workspace, names = tieout.Workspace(home), _tickers(words, tickers_from)
+    if remove or verb == "remove":
+        workspace.unwatch(names)
+    elif verb == "add" or (names and not verb):
+        workspace.watch(names)
+    show_watchlist(workspace.watchlist(), as_json)
 
 
 def _research(

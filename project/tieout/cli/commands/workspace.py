@@ -61,7 +61,10 @@ def read(
 @app.command()
 def ui(port: int = 3000, home: o.Home = None) -> None:
     """Start Dagster's UI and daemon on 127.0.0.1."""
-    process = tieout.Workspace(home).ui(port)
+    workspace = tieout.Workspace(home)
+    process = workspace.ui(port)
+    for warning in workspace.watchlist().warnings:
+        note(warning, "yellow")
     note(f"Dagster's UI is starting at http://127.0.0.1:{port}. Ctrl-C stops it.")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: process.terminate())

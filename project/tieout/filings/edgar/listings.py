@@ -59,6 +59,7 @@ class Filer:
     name: str
     year_end_month: int
     first_filed: date | None
+    last_filed: date | None
     recent: list[Listed]
     older: list[_OlderPage]
 
@@ -93,6 +94,7 @@ class Listings:
             # A 52-week year may end a few days into the next month.
             year_end_month=(month - 1 or 12) if day <= 7 else month,
             first_filed=min(days, default=None),
+            last_filed=max(days, default=None),
             recent=self._rows(cik, found.name, recent),
             older=older,
         )

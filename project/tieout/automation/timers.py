@@ -1,0 +1,22 @@
+"""Timers' runs that the daily cap stopped, and that go on when it allows."""
+
+from tieout.llm.daily_cap import Stop
+from tieout.settings import Settings
+from tieout.store import Store
+from tieout.store.agenda import Agenda, now
+from tieout.store.journal import Journal
+
+START_SECONDS = 900  # after which a run that was asked for and has not started is asked for again
+
+
+def runs_to_resume(settings: Settings, store: Store) -> list[str]:
+    """Their ids. Other stops that are over are dropped, as chores keep their own."""
+    stops, found = Agenda(store.engine, Stop), []
+    for stop in stops.due():
+        if stop.is_over(settings) and not store.claims.stands(stop.key):
+            runs = Journal(store.engine).history(stop.key) if stop.key else []
+            if any(run.status == "stopped" and run.trigger == "timer" for run in runs):
+                found.append(stops.change(stop, due=now() + START_SECONDS).key)
+            else:
+                stops.remove([stop.key])
+    return found

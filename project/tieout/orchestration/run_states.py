@@ -1,0 +1,56 @@
+"""Which of Dagster's runs are going, and which have failed."""
+
+import time
+from datetime import UTC, datetime
+
+import dagster as dg
+
+from tieout.automation.reminders import DAY, tell_of_failed_run
+from tieout.llm.daily_cap import Stop
+from tieout.orchestration.launch import close_killed_runs
+from tieout.orchestration.workflow_graph import RUN_TAG
+from tieout.store import Store
+from tieout.store.agenda import Agenda, Bookmark
+
+QUIET_TAG = "tieout/told_otherwise"  # on a run whose failure needs no notice of its own
+# A run that is killed stays unfinished for Dagster, and holds a place in its queue.
+SILENCE_SECONDS = 600
+OVERLAP_SECONDS = 60  # for a run that is saved late, or by a machine whose clock is behind
+
+Status = dg.DagsterRunStatus
+
+
+def going(instance: dg.DagsterInstance, job: str) -> list[dg.DagsterRun]:
+    """The job's runs that are queued, or started lately. Only a claim vouches for a longer one."""
+    unfinished = [Status.QUEUED, Status.NOT_STARTED, Status.STARTING, Status.STARTED]
+    return [
+        record.dagster_run
+        for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=unfinished))
+        if record.dagster_run.status == Status.QUEUED
+        or time.time() - record.update_timestamp.timestamp() < SILENCE_SECONDS
+    ]
+
+
+def tell_of_failed_runs(instance: dg.DagsterInstance, store: Store) -> None:
+    """Those since the last look, or at the first look those of the past day."""
+    close_killed_runs(instance, store)
+    bookmarks, stops, started = (
+        Agenda(store.engine, Bookmark),
+        Agenda(store.engine, Stop),
+        time.time(),
+    )
+    mark = bookmarks.get("failed runs")
+    after = datetime.fromtimestamp(mark.place - OVERLAP_SECONDS if mark else started - DAY, UTC)
+    for run in instance.get_runs(dg.RunsFilter(statuses=[Status.FAILURE], updated_after=after)):
+        if QUIET_TAG not in run.tags and not stops.get(run.tags.get(RUN_TAG, run.run_id)):
+            tell_of_failed_run(store, run.run_id, run.job_name, _error(instance, run))
+    bookmarks.put(Bookmark(key="failed runs", place=started))
+
+
+def _error(instance: dg.DagsterInstance, run: dg.DagsterRun) -> str:
+    kinds = {dg.DagsterEventType.STEP_FAILURE, dg.DagsterEventType.RUN_FAILURE}
+    for entry in instance.all_logs(run.run_id, kinds):
+        event = entry.get_dagster_event()
+        error = getattr(event.event_specific_data, "error", None)
+        return str((error.cause or error).message if error else event.message)
+    return ""
