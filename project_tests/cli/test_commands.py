@@ -73,10 +73,10 @@ def test_bad_input_is_refused_with_status_2(arguments, message):
 
 
 def test_watch_adds_lists_and_removes():
-    assert tieout_json("watch", "brk.b", "AAPL") == {"watched": ["AAPL", "BRK-B"]}
-    assert (
-        tieout_json("watch", "AAPL", "--remove") == tieout_json("watch") == {"watched": ["BRK-B"]}
-    )
+    assert tieout_json("watch", "add", "brk.b", "AAPL")["watched"] == ["AAPL", "BRK-B"]
+    assert tieout_json("watch", "AAPL", "--remove")["watched"] == ["BRK-B"]
+    listed = tieout("watch")
+    assert "BRK-B" in listed.stdout and "EDGAR_IDENTITY" in listed.stderr
 
 
 def test_why_prints_the_working_and_the_element(demo):

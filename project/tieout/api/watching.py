@@ -15,7 +15,7 @@ class Watching(WorkspaceBase):
     def watch(self, tickers: Tickers) -> list[str]:
         """Adds companies to the watchlist and to Dagster's ticker partitions. It analyzes nothing.
 
-        It notes what they have filed so far. The daemon does that for any that there is no time for.
+        It notes what they have filed so far. Of a long list, the daemon does the rest.
         """
         from tieout.automation.watching import take_first_look
         from tieout.orchestration.instance import open_instance

@@ -27,9 +27,13 @@ class Chore(Entry):
     tries: int = 0
     reason: str | None = None  # why the last try failed
     stop: Stop | None = None  # what it waits behind
-    given_up_at: float | None = None
+    last_run: str | None = None  # that had made its partition when it was given up
     # The company's score before the first try, and the years that it rested on.
     before: tuple[int | None, tuple[int, ...]] | None = None
+
+    @property
+    def is_given_up(self) -> bool:
+        return self.due is None
 
     @property
     def name(self) -> str:
@@ -105,7 +109,8 @@ def _give_up(store: Store, spent: list[Chore]) -> None:
     text = bullets(_last_words(store, one) for one in spent)
     tell(store, "gave_up", [(one.key, one.due) for one in spent], title, text)
     for one in spent:
-        Agenda(store.engine, Chore).change(one, due=None, given_up_at=now())
+        run = store.runs.maker(one.ticker, one.year)
+        Agenda(store.engine, Chore).change(one, due=None, last_run=run.run_id if run else None)
 
 
 def _last_words(store: Store, chore: Chore) -> str:

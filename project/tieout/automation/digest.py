@@ -85,7 +85,7 @@ def tell_of_other_report(store: Store, filing: Filing, cell: Cell) -> None:
     """Of a second report on one fiscal year, such as a transition report."""
     assert cell.filing
     kept = linked(filing_link(f"{cell.filing.form} of {cell.filing.filed}", cell.filing))
-    text = f"{_filed(filing)} It is a second report on fiscal {cell.year}, whose cell keeps the {kept}."
+    text = f"{_filed(filing)} The cell of fiscal {cell.year} keeps its other report, the {kept}."
     title = f"{cell.ticker} FY{cell.year}: another {filing.form}"
     about = filing.cik, filing.accession
     tell(store, "filing", about, title, text, ticker=cell.ticker, year=cell.year, url=filing.url)

@@ -32,14 +32,14 @@ def review(settings: Settings, store: Store, ticker: str, row: Row) -> None:
     """Gives each failure a chore. One that was given up starts anew if a person has tried since."""
     chores, failures = Agenda(store.engine, Chore), row.failures()
     own = chores.all(f"{ticker}|")
-    for chore in [one for one in own if one.given_up_at]:
+    for chore in [one for one in own if one.is_given_up]:
         run = store.runs.maker(ticker, chore.year)
-        if run and run.started_at.timestamp() > (chore.given_up_at or 0):
+        if run and run.run_id != chore.last_run:
             chores.remove([chore.key])
             own.remove(chore)
     for year, reason in failures.items():
         # Any chore that is carried out makes the summary too.
-        is_in_hand = any(one.year == year or year is None for one in own)
+        is_in_hand = any(one.year == year or not (year or one.is_given_up) for one in own)
         # To go on past a cap that a person set on a run is for that person to decide.
         if not (is_in_hand or reason.startswith(AT_RUN_CAP)):
             run = store.runs.maker(ticker, year)

@@ -88,8 +88,8 @@ def watchlist(settings: Settings, store: Store) -> Watchlist:
             looked_at=datetime.fromtimestamp(at, UTC) if at else None,
             years=tuple(years[ticker]),
             problem=state.problem if state else None,
-            waiting=tuple(_described(one) for one in own if not one.given_up_at),
-            given_up=tuple(_described(one) for one in own if one.given_up_at),
+            waiting=tuple(_described(one) for one in own if not one.is_given_up),
+            given_up=tuple(_described(one) for one in own if one.is_given_up),
         )
 
     warnings = []

@@ -11,6 +11,7 @@ from tieout.orchestration.launch import close_killed_runs
 from tieout.orchestration.workflow_graph import RUN_TAG
 from tieout.store import Store
 from tieout.store.agenda import Agenda, Bookmark
+from tieout.store.claims import LEASE_SECONDS
 
 QUIET_TAG = "tieout/told_otherwise"  # on a run whose failure needs no notice of its own
 # A run that is killed stays unfinished for Dagster, and holds a place in its queue.
@@ -33,7 +34,9 @@ def going(instance: dg.DagsterInstance, job: str) -> list[dg.DagsterRun]:
 
 def tell_of_failed_runs(instance: dg.DagsterInstance, store: Store) -> None:
     """Those since the last look, or at the first look those of the past day."""
-    close_killed_runs(instance, store)
+    if not all(store.claims.stands(run.run_id) for run in store.runs.history("running")):
+        time.sleep(LEASE_SECONDS / 2)  # a machine that has just woken has yet to renew its claims
+        close_killed_runs(instance, store)
     bookmarks, stops, started = (
         Agenda(store.engine, Bookmark),
         Agenda(store.engine, Stop),

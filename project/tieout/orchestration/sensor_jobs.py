@@ -63,6 +63,9 @@ def do_chores(
     finally:
         store.claims.release(REFRESH_CLAIM)
     if problems := work.problems:
+        # The history has the run as its last order left it.
+        if (run := store.runs.get(context.run_id)) and run.status == "completed":
+            store.runs.save(run.model_copy(update={"status": "failed"}))
         raise dg.Failure(
             f"{len(problems)} of {len(config.chores)} could not be done. {problems[0]}",
             allow_retries=False,
@@ -79,7 +82,7 @@ class ResumeConfig(dg.Config):
     run_id: str
 
 
-@dg.op(out={})
+@dg.op(out=dg.Out(dg.Nothing))
 def resume(config: ResumeConfig, workspace: dg.ResourceParam[Site]) -> None:
     """As `tieout runs resume`, in a Dagster run of its own. The run's own cap is not renewed."""
     store, bench = workspace.store, Bench.at(workspace.settings, workspace.store)

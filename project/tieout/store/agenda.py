@@ -107,8 +107,8 @@ class Agenda(Generic[E]):
     def _where(self, condition: ColumnElement[bool]) -> list[E]:
         query = select(agenda.c.entry).where(self._of_kind, condition)
         with self._engine.connect() as connection:
-            found = connection.scalars(query.order_by(agenda.c.due, agenda.c.key))
-            return list(map(self._kind.model_validate_json, found))
+            rows = connection.execute(query.order_by(agenda.c.due, agenda.c.key))
+            return [self._kind.model_validate_json(row.entry) for row in rows]
 
 
 class Bookmark(Entry):

@@ -142,14 +142,12 @@ class Runs:
     def maker(self, ticker: str, year: int | None) -> Run | None:
         """The run that gave a partition its latest result."""
         columns = run_results.c
-        query = (
-            select(runs.c.run)
-            .join(run_results, columns.run_id == runs.c.run_id)
-            .where(columns.ticker == ticker, columns.year == year, columns.in_grid)
+        query = select(columns.run_id).where(
+            columns.ticker == ticker, columns.year == year, columns.in_grid
         )
         with self._engine.connect() as connection:
             found = connection.scalar(query.order_by(columns.id.desc()).limit(1))
-        return Run.model_validate_json(found) if found else None
+        return self.get(found) if found else None
 
     def keys(self, ticker: str, year: int | None, run_id: str = "") -> list[tuple[str, str]]:
         """The run and key of each result for one cell or summary, newest first."""
