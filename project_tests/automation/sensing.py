@@ -37,7 +37,7 @@ class Daemon:
         """The runs that a tick asks for."""
         workspace = Workspace()
         resources = {"workspace": Site(workspace.settings, workspace._store)}
-        with open_instance(self.home) as instance:
+        with open_instance(Workspace().settings) as instance:
             context = dg.build_sensor_context(
                 instance,
                 resources=resources,
@@ -55,7 +55,7 @@ class Daemon:
 
     def run(self, name, asked):
         job = self.definitions.resolve_job_def(self.definitions.resolve_sensor_def(name).job_name)
-        with open_instance(self.home) as instance:
+        with open_instance(Workspace().settings) as instance:
             if asked.partition_key:
                 return job.execute_in_process(
                     QUIET, instance, asked.partition_key, raise_on_error=False, tags=asked.tags

@@ -33,7 +33,7 @@ def test_exactly_the_new_cell_and_its_dependents_are_made_and_a_restart_repeats_
     workspace.analyze("LNTRN IRNMR JUNE", "2022-2023", export="none")
     workspace.watch("LNTRN JUNE")
     edgar.reset()
-    with open_instance(workspace.home) as instance:
+    with open_instance(workspace.settings) as instance:
 
         def refreshes():
             return instance.get_runs(dg.RunsFilter(job_name="refresh"))

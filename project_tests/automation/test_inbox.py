@@ -40,7 +40,7 @@ def test_a_file_is_ingested_once_it_is_whole_and_again_only_when_it_is_replaced(
     assert "no longer stand: 1" in daemon.told()["Inbox of new-co: 1 taken in"]
     sent = json.dumps([one["text"] for one in webhook.taken])
     assert len(webhook.taken) == 2 and not any(word in sent for word in ("zzplan", "1,55", "1.55"))
-    with open_instance(daemon.home) as instance:
+    with open_instance(Workspace().settings) as instance:
         assert "zzplan" not in str(instance.all_logs(run.run_id))
 
 

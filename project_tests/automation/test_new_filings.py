@@ -58,7 +58,7 @@ def test_a_digest_ties_out_and_a_wiped_dagster_folder_repeats_and_loses_nothing(
 
     shutil.rmtree(daemon.home / "dagster")
     assert (daemon.tick(days=1), daemon.told()) == ([], {})
-    with open_instance(daemon.home) as instance:
+    with open_instance(Workspace().settings) as instance:
         assert instance.get_dynamic_partitions("tickers") == ["LNTRN"]
 
     edgar.configure(hide_after="2025-12-31")

@@ -75,7 +75,7 @@ def test_a_failed_run_is_told_once_and_its_error_stays_off_the_webhook(daemon, w
 
     job = dg.GraphDefinition("reading", node_defs=[quote]).to_job()
     assert daemon.told() == {}
-    with open_instance(daemon.home) as instance:
+    with open_instance(Workspace().settings) as instance:
         job.execute_in_process(instance=instance, raise_on_error=False)
     (text,) = daemon.told().values()
     assert "zzwords" in text and daemon.told() == {}
