@@ -2,6 +2,7 @@ import json
 import shutil
 from datetime import UTC, datetime
 
+import dagster as dg
 import pytest
 from dagster._core.test_utils import freeze_time
 
@@ -82,7 +83,7 @@ def test_watching_fills_no_history_and_all_that_follows_comes_in_one_run(edgar, 
     changes, text = row("LNTRN").cells[2023].changes, told["FY2023:"]
     (risk,) = changes.risks
     assert f"**Reworded:** {risk.title}" in text and f"{changes.prior.url}#:~:text=" in text
-    assert text.count(" (restated).") == len(changes.restated) > 0
+    assert text.count(" (split).") == len(changes.restated) > 0
     assert all(
         f"{changes.prior.url}#{one.before.sources[0].id})" in text for one in changes.restated
     )
@@ -195,3 +196,16 @@ def test_a_new_year_appears_in_definitions_that_are_already_loaded():
     for year in (2030, 2031):
         with freeze_time(datetime(year, 1, 1, 0, 1, tzinfo=UTC)):
             assert partitions.years.get_last_partition_key() == str(year + 1)
+
+
+def test_a_killed_run_holds_up_the_next_only_for_a_while(edgar, daemon, monkeypatch):
+    Workspace().watch("LNTRN")
+    edgar.configure(hide_after="2025-06-30")
+    with open_instance(Workspace().settings) as instance:
+        job = daemon.definitions.resolve_job_def("refresh")
+        config = {"ops": {"do_chores": {"config": {"chores": []}}}}
+        instance.create_run_for_job(job, run_config=config, status=dg.DagsterRunStatus.STARTED)
+    assert daemon.tick(minutes=1) == [] and "A run is going" in daemon.status
+    monkeypatch.setattr("tieout.orchestration.run_states.SILENCE_SECONDS", 0)
+    assert len(daemon.ask("watched_companies")) == 1
+    assert ["process was ended" in text for text in daemon.told().values()] == [True]

@@ -71,7 +71,8 @@ class Refresh:
         """`ranking` is the companies of the panel that was exported."""
         before = {one.ticker: one.before for one in self._chores if one.before}
         scores = {one.ticker: _score(one) for one in ranking}
-        for chore in self._chores:
+        # A filing has one digest, which a ticker heads better than a CIK.
+        for chore in sorted(self._chores, key=lambda one: one.ticker.isdigit()):
             row = Row(self._store, chore.ticker)
             cell, failures = row.cells.get(chore.year or 0), row.failures()
             problem = failures.get(chore.year) or failures.get(None)

@@ -22,14 +22,18 @@ Status = dg.DagsterRunStatus
 
 
 def going(instance: dg.DagsterInstance, job: str) -> list[dg.DagsterRun]:
-    """The job's runs that are queued, or started lately. Only a claim vouches for a longer one."""
-    unfinished = [Status.QUEUED, Status.NOT_STARTED, Status.STARTING, Status.STARTED]
-    return [
-        record.dagster_run
-        for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=unfinished))
-        if record.dagster_run.status == Status.QUEUED
-        or time.time() - record.update_timestamp.timestamp() < SILENCE_SECONDS
-    ]
+    """The job's runs that are queued, or started lately. Older ones are closed as killed.
+
+    Do not ask while a claim vouches for a longer run.
+    """
+    unfinished, found = [Status.QUEUED, Status.NOT_STARTED, Status.STARTING, Status.STARTED], []
+    for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=unfinished)):
+        run, silence = record.dagster_run, time.time() - record.update_timestamp.timestamp()
+        if run.status == Status.QUEUED or silence < SILENCE_SECONDS:
+            found.append(run)
+        else:
+            instance.report_run_failed(run, "The process was ended.")
+    return found
 
 
 def tell_of_failed_runs(instance: dg.DagsterInstance, store: Store) -> None:
