@@ -33,6 +33,8 @@ def carry_out(
     order: Order,
     selected: Collection[dg.AssetKey],
     panel_of: Callable[[Gathered], Panel],
+    *,
+    as_edition: bool = False,
 ) -> Generator[Event, None, None]:
     """Good cells flow on to the exports, and only then do the failed ones fail the run."""
     store = site.store
@@ -69,7 +71,7 @@ def carry_out(
         tally.save(store, run.run_id)
         panel = panel_of(made)
         yield from recorder.aggregates(panel, researcher.usage)
-        save = save_edition if context.has_assets_def else save_exports
+        save = save_edition if as_edition or context.has_assets_def else save_exports
         exports = save(panel, order.formats, order.out or site.settings.home / "exports")
         run = run.model_copy(update={"exports": tuple(exports)})
         yield from recorder.exports(exports)

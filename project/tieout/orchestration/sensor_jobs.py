@@ -46,6 +46,7 @@ def do_chores(
                 order,
                 selected,
                 lambda _: grid_panel(store) if order.formats else Panel(),
+                as_edition=True,
             )
         return site
 
