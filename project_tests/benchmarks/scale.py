@@ -121,7 +121,7 @@ def real_size():
 
 
 def at_the_secs_rate(bench, edgar):
-    """With Tieout's default rate. The share runs from the first request to the last."""
+    """With Tieout's default rate. The share runs from the first company's request to the last."""
     edgar.configure(rate=SEC_RATE)
     edgar.reset()
     del bench.environment["TIEOUT_EDGAR_RATE"]
@@ -133,7 +133,7 @@ def at_the_secs_rate(bench, edgar):
             time.sleep(0.2)
     found, stats = running.result(), edgar.stats()
     edgar.configure(rate=0)
-    start, end = min(filter(None, seen)), max(seen)
+    start, end = min(count for count in seen if count > 1), max(seen)  # 1 is the list of tickers
     share = (end - start) / (seen[end] - seen[start]) / SEC_RATE
     refused = stats["requests"] - stats["by_status"]["200"]
     verdict(
