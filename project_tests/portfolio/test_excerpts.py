@@ -88,8 +88,8 @@ def test_a_window_has_its_cell_with_its_period_and_label(deal, row, column):
     assert window.marked == (f"{letters}{row}",)
     assert held(window, window.at) == row * 10_000 + column
     assert held(window, f"{letters}{window.header_row}") == months[column - 2]
-    assert window.label_column == "A" and len(window.rows) <= 81
-    assert ("above" in window.beyond, "below" in window.beyond) == (row > 41, row < 162)
+    assert window.label_column == "A" and len(window.rows) <= 61
+    assert ("above" in window.beyond, "below" in window.beyond) == (row > 31, row < 172)
 
 
 def test_all_the_cells_of_a_sum_are_marked(deal):
@@ -98,7 +98,7 @@ def test_all_the_cells_of_a_sum_are_marked(deal):
     (figure,) = deal.kpis().kpis["Revenue"].inputs
     window = deal.cells(figure.file_id, figure=figure.handle, term=149)
     assert (window.at, window.term.value, window.header_row) == ("D301", 300, 1)
-    assert window.marked == tuple(f"D{row}" for row in range(223, 302, 2))
+    assert window.marked == tuple(f"D{row}" for row in range(243, 302, 2))
     deal.reread("long.csv", {"scale": 1000})
     with pytest.raises(BadInput, match="no longer gives that figure"):
         deal.cells(figure.file_id, figure=figure.handle)

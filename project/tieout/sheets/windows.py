@@ -17,7 +17,7 @@ from tieout.sheets.grid import Grid, Place, column_letters, is_words
 from tieout.store import Store
 from tieout.system.versions import code_version
 
-ROWS, COLUMNS = 80, 26  # of a window
+ROWS, COLUMNS = 60, 20  # of a window: a screenful or two, which a browser draws at once
 LONGEST_TEXT = 1000
 LOOKED_AT = 200  # rows above a cell, and at the top, for its header
 _REF = re.compile(r"([A-Z]{1,5})([1-9]\d{0,7})")

@@ -48,6 +48,7 @@ class KpiCard(Frozen):
     label: str
     text: str
     exact: str | None  # an amount with all its digits
+    currency: str | None
     reason: str | None
     period: str
     formula: str

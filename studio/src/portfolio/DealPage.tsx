@@ -57,7 +57,7 @@ export function DealPage({ deal, tab, file }: { deal: string; tab?: string; file
           </Link>
         ))}
       </nav>
-      <div className="page-body pf-body" key={open + file}>
+      <div className="page-body pf-body" key={open}>
         <Loaded query={about} what="the deal">
           {({ files }) => <Tab deal={deal} files={files} file={file} />}
         </Loaded>

@@ -1,5 +1,5 @@
 import { FileSpreadsheet, FileText } from "lucide-react";
-import { useState } from "react";
+import { Activity, useState } from "react";
 import { Link } from "wouter";
 import { type DealFile, type Effects, useAction, useApi } from "../api";
 import { Badge, Button, Loaded, toast, when } from "../ui";
@@ -14,16 +14,16 @@ import { dealPath, inStudio, TagBadge } from "./wording";
 export function Files({ deal, files, file }: { deal: string; files: DealFile[]; file?: string }) {
   return (
     <Loaded query={useApi("files.rules", {}, { fixed: true })} what="the files">
-      {(rules) =>
-        file ? (
-          <Reading deal={deal} file={Number(file)} rules={rules} />
-        ) : (
-          <>
+      {(rules) => (
+        <>
+          {/* Hidden and not removed, so that what was refused is still listed on return. */}
+          <Activity mode={file ? "hidden" : "visible"}>
             <Uploads deal={deal} rules={rules} />
-            {files.length > 0 && <FileTable files={files} />}
-          </>
-        )
-      }
+          </Activity>
+          {file && <Reading key={file} deal={deal} file={Number(file)} rules={rules} />}
+          {!file && files.length > 0 && <FileTable files={files} />}
+        </>
+      )}
     </Loaded>
   );
 }

@@ -97,6 +97,14 @@ function KpiTables(props: {
           <Link href={dealPath(scope.deal, "disagreements")}>Choose between them</Link>
         </p>
       )}
+      {valued.some((kpi) => kpi.exact && !kpi.currency) && (
+        <p className="notice warn">
+          The files name no currency, so the one-pager would show none.{" "}
+          <Link href={dealPath(scope.deal, "files", valued[0]?.inputs[0]?.file_id ?? "")}>
+            Set it in the mapping
+          </Link>
+        </p>
+      )}
       {valued.length > 0 && (
         <div className="card pf-table">
           <table className="table pf-kpis">

@@ -12,7 +12,7 @@ export function Reading({ deal, file, rules }: { deal: string; file: number; rul
     <Loaded query={useApi("files.reading", { deal, file })} what="the file">
       {(read) => (
         <>
-          <div className="row wrap">
+          <div className="row wrap" ref={toTop}>
             <h2 className="pf-title">{read.file.name}</h2>
             <TagBadge tag={read.file.tag} />
             {read.file.status !== "current" && <Badge tone="warn">{read.file.status}</Badge>}
@@ -20,7 +20,8 @@ export function Reading({ deal, file, rules }: { deal: string; file: number; rul
             <Tie to={{ kind: "file", deal, file_id: file }}>Open the {read.file.kind}</Tie>
           </div>
           <div className="pf-columns">
-            <section className="card stack">
+            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: so that keys can scroll it */}
+            <section className="card stack pf-account" tabIndex={0} aria-label="How it was read">
               <h3>How it was read</h3>
               <ul className="pf-points">
                 {read.understood.map((text) => (
@@ -49,6 +50,10 @@ export function Reading({ deal, file, rules }: { deal: string; file: number; rul
       )}
     </Loaded>
   );
+}
+
+function toTop(heading: HTMLElement | null) {
+  heading?.parentElement?.scrollTo(0, 0);
 }
 
 function tableOf({ scenario, is_balance }: Stated): string {

@@ -5,7 +5,7 @@ const LARGE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
 const SMALL = new Intl.NumberFormat("en-US", { maximumFractionDigits: 4 });
 const AMOUNT = /^[^\p{L}]*\d[^\p{L}]*$/u;
 
-function shown(cell: string | number | null): string {
+function shown(cell?: string | number | null): string {
   if (typeof cell !== "number") return cell ?? "";
   const mayBeYear = Number.isInteger(cell) && cell >= 1990 && cell < 2100;
   return mayBeYear ? String(cell) : (Math.abs(cell) < 10 ? SMALL : LARGE).format(cell);
@@ -17,6 +17,7 @@ export function SheetGrid({ sheet }: { sheet: SheetWindow }) {
   const marked = new Set(sheet.marked);
   const related = new Set(sheet.related);
   const [, atColumn, atRow] = /^([A-Z]+)(\d+)$/.exec(sheet.at ?? "") ?? [];
+  const cellsAt = sheet.cells[sheet.rows.indexOf(Number(atRow))] ?? sheet.cells.at(-1);
   useLayoutEffect(() => {
     const box = frame.current;
     const cell = box?.querySelector<HTMLElement>(`[data-ref="${sheet.middle}"]`);
@@ -58,13 +59,16 @@ export function SheetGrid({ sheet }: { sheet: SheetWindow }) {
               </th>
               {sheet.columns.map((column, c) => {
                 const ref = column + row;
-                const text = shown(sheet.cells[r]?.[c] ?? null);
+                const text = shown(sheet.cells[r]?.[c]);
+                // A header is aligned as the cell that it names.
+                const like = row === sheet.header_row ? shown(cellsAt?.[c]) : text;
                 return (
                   <td
                     key={column}
                     data-ref={ref}
-                    className={`${label(column)} ${AMOUNT.test(text) ? "number" : ""}`}
+                    className={`${label(column)} ${AMOUNT.test(like) ? "number" : ""}`}
                     data-related={related.has(ref) || undefined}
+                    data-marked={marked.has(ref) || undefined}
                     aria-current={ref === sheet.at ? "true" : undefined}
                     title={text.length > 18 ? text : undefined}
                   >

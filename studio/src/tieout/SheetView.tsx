@@ -101,13 +101,14 @@ export function SheetView(first: Asked) {
 /** What the cell holds, in full, and what was made of that. */
 function Contents({ sheet: { held, term } }: { sheet: SheetWindow }) {
   const text = String(typeof held === "number" ? Number(held.toPrecision(15)) : (held ?? ""));
+  const counted = term?.value.toLocaleString("en-US", { maximumFractionDigits: 6 });
   return (
     <p className="grow clip" title={text}>
       <span className="sheet-held">{text}</span>
-      {term && term.value !== Number(text) && (
+      {term && term.value !== Number(text) && counted !== text && (
         <span className="muted">
           {" "}
-          counts as <b>{term.value.toLocaleString("en-US", { maximumFractionDigits: 6 })}</b>
+          counts as <b>{counted}</b>
         </span>
       )}
       {term?.computed && <span className="muted"> · worked out from its formula</span>}
