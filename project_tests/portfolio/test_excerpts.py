@@ -98,7 +98,7 @@ def test_all_the_cells_of_a_sum_are_marked(deal):
     (figure,) = deal.kpis().kpis["Revenue"].inputs
     window = deal.cells(figure.file_id, figure=figure.handle, term=149)
     assert (window.at, window.term.value, window.header_row) == ("D301", 300, 1)
-    assert window.marked == tuple(f"D{row}" for row in range(243, 302, 2))
+    assert window.marked == tuple(f"D{row}" for row in range(3, 302, 2))
     deal.reread("long.csv", {"scale": 1000})
     with pytest.raises(BadInput, match="no longer gives that figure"):
         deal.cells(figure.file_id, figure=figure.handle)

@@ -93,7 +93,7 @@ def test_from_an_upload_to_a_pdf(page, studio, accessible, tmp_path):
     assert page.evaluate("window.ran") is None
 
 
-def test_settling_a_disagreement_and_a_value_that_changes(page, studio, tmp_path):
+def test_settling_a_disagreement_and_a_value_that_changes(page, studio, accessible, tmp_path):
     deal = Workspace(studio.home).deal("Two books")
     deal.ingest([sheet(tmp_path), sheet(tmp_path, "bank.csv", (1_500_000,), heads=["Q3 2025"])])
     page.goto("/portfolio/two-books")
@@ -108,6 +108,7 @@ def test_settling_a_disagreement_and_a_value_that_changes(page, studio, tmp_path
     page.keyboard.type("The controller\n")
     expect(page.get_by_role("alert")).to_contain_text("changed since they were shown: Revenue")
     assert not deal.approvals().rows
+    accessible()
 
     click(page, "Cancel")
     expect(kpi(page, "Revenue")).to_contain_text("$1.44M")

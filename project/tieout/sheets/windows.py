@@ -72,7 +72,9 @@ def sheet_window(
 
     at = _place(ref, sheet) if ref else None
     middle = _place(around, sheet) if around else at or (0, 0)
-    rows, columns = _span(middle[0], ROWS, sheet.height), _span(middle[1], COLUMNS, sheet.width)
+    # What a narrow or a short sheet leaves of the window goes to its other side.
+    rows = _span(middle[0], ROWS * COLUMNS // min(sheet.width or 1, COLUMNS), sheet.height)
+    columns = _span(middle[1], ROWS * COLUMNS // min(sheet.height or 1, ROWS), sheet.width)
     mine = {cell.ref: cell for cell in terms if cell.sheet == sheet.name}
     term, header, label = mine.get(ref or ""), None, None
     if at:

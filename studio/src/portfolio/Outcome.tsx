@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import type { Effects, FileOutcome } from "../api";
 import { Badge, count, toast } from "../ui";
-import { inStudio, Said, sentence } from "./wording";
+import { dealPath, inStudio, Said, sentence } from "./wording";
 
 const MOST_CHANGES = 6;
 const STATUSES = {
@@ -19,17 +20,17 @@ export function toastEffects({ notes, voided }: Effects) {
 
 /** What taking in a file, or reading it again, did. */
 export function Outcome(props: { outcome: FileOutcome; children?: ReactNode }) {
-  const { status, file, facts, error, notes, changes, voided, disputes } = props.outcome;
+  const { status, file, stored, facts, error, notes, changes, voided, disputes } = props.outcome;
   const [tone, word] = STATUSES[status];
   const amount = (value: number | null) => value?.toLocaleString("en-US") ?? "none";
   return (
     <li className="stack pf-outcome">
       <div className="row wrap">
         <Badge tone={tone}>{word}</Badge>
-        <b>{props.outcome.stored?.name ?? file}</b>
+        <b>{stored?.name ?? file}</b>
         <span className="grow muted">
           {facts > 0 && count(facts, "figure")}
-          {status === "reread" && `, ${changes.length || "no"} changed in value`}
+          {status === "reread" && `, ${changes.length || "none"} changed in value`}
         </span>
         {props.children}
       </div>
@@ -49,9 +50,10 @@ export function Outcome(props: { outcome: FileOutcome; children?: ReactNode }) {
           That voided {count(voided.length, "approval")}. Check the KPIs, and approve them again.
         </p>
       )}
-      {disputes.length > 0 && (
+      {stored && disputes.length > 0 && (
         <p className="notice warn">
-          It differs from another file on {count(disputes.length, "figure")}. See Disagreements.
+          It differs from another file on {count(disputes.length, "figure")}.{" "}
+          <Link href={dealPath(stored.deal, "disagreements")}>Choose between them</Link>
         </p>
       )}
     </li>

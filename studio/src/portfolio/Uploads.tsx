@@ -7,7 +7,7 @@ import { useActor } from "./actor";
 import { Mapping } from "./Mapping";
 import { Outcome } from "./Outcome";
 import { TagChoice } from "./TagChoice";
-import { dealPath, type Tag } from "./wording";
+import { dealPath, Said, type Tag } from "./wording";
 
 interface Sent {
   id: number;
@@ -102,6 +102,9 @@ export function Uploads({ deal, rules }: { deal: string; rules: FileRules }) {
       </ul>
       {mapping && (
         <Dialog title={`Map ${mapping.file.name}`} onClose={() => setMapping(undefined)}>
+          <p className="muted pf-refusal">
+            <Said text={mapping.outcomes?.[0]?.error ?? ""} />
+          </p>
           <Mapping
             rules={rules}
             labels={quoted(mapping.outcomes?.[0]?.error ?? "")}

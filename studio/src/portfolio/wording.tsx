@@ -33,6 +33,7 @@ const STEPS: [RegExp, string][] = [
   [/run `tieout withdraw \S+ (\d+)`/, "withdraw file $1"],
   [/with `tieout prefer`/, "under Disagreements"],
   [/`tieout (why|kpis) [^`]*` says why/, "Its calc card says why"],
+  [/ `tieout index`.*/, ""],
   [/add --again/, "choose Restore"],
   [/with --(sheet|entity)/, "in the file's mapping"],
   [/--as-of/, "“As of” date"],

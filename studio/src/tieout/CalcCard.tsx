@@ -31,7 +31,9 @@ export function CalcCard({
   kpi: KpiCard;
   children: ReactNode;
 }) {
-  const places = kpi.inputs.map(({ file_id, handle }) => ({
+  // A trend's value is its latest point.
+  const inputs = kpi.points.length ? kpi.inputs.toReversed() : kpi.inputs;
+  const places = inputs.map(({ file_id, handle }) => ({
     file_id,
     figure: handle,
     related: kpi.inputs.filter((one) => one.file_id === file_id).map((one) => one.handle),
@@ -66,7 +68,7 @@ export function CalcCard({
           </p>
         ))}
         <div className="calc-inputs">
-          {kpi.inputs.map((one, at) => (
+          {inputs.map((one, at) => (
             <button
               key={`${one.file_id} ${one.handle}`}
               type="button"
