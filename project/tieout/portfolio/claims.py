@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import cached_property
 from typing import NamedTuple
 
 from tieout.domain.access import DEFAULT_TAG, Tag
@@ -62,6 +63,18 @@ class Source:
         facts = self.reading.facts
         dated = [fact for fact in facts if fact.scenario == "actual"] or facts
         return max((fact.period_end for fact in dated), default=date.min)
+
+    @cached_property
+    def slacks(self) -> list[Decimal]:
+        """How far rounding may have moved each Fact. Kept, as it takes a look at every cell."""
+        facts = self.reading.facts
+        steps = _steps({(cell.sheet, cell.value) for fact in facts for cell in fact.cells})
+
+        def slack(fact: Fact) -> Decimal:
+            widths = (steps[cell.sheet, cell.value.adjusted()] for cell in fact.cells)
+            return min(sum(widths, Decimal(0)) / 2, abs(fact.value) * MOST_ROUNDING)
+
+        return list(map(slack, facts))
 
 
 class Claim(NamedTuple):
@@ -131,13 +144,8 @@ def _claim(fact: Fact, assumed: str, slack: Decimal, source: Source) -> Claim:
 
 
 def _amounts(source: Source, assumed: str) -> Iterator[Claim]:
-    facts = source.reading.facts
-    steps = _steps({(cell.sheet, cell.value) for fact in facts for cell in fact.cells})
-    for fact in facts:
-        slack = (
-            sum((steps[cell.sheet, cell.value.adjusted()] for cell in fact.cells), Decimal(0)) / 2
-        )
-        yield _claim(fact, assumed, min(slack, abs(fact.value) * MOST_ROUNDING), source)
+    for fact, slack in zip(source.reading.facts, source.slacks, strict=True):
+        yield _claim(fact, assumed, slack, source)
 
 
 def _steps(numbers: set[tuple[str, Decimal]]) -> dict[tuple[str, int], Decimal]:

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 from sqlalchemy import Connection
 
+from tieout.domain.access import Tag
 from tieout.domain.deals import DealFile, DealInfo
 from tieout.domain.errors import BadInput
 from tieout.domain.kpis import Approval, KpiReport
@@ -41,8 +42,7 @@ class Records:
         return {file.id for file in self.files if file.tag == "mnpi"}
 
     def source(self, file: DealFile) -> Source:
-        reading = _reading(self.store.blobs, file.reading)
-        return Source(file.id, file.name, reading, file.tag)
+        return _source(self.store.blobs, file.reading, file.id, file.name, file.tag)
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -128,5 +128,5 @@ def known_deal(connection: Connection, deal: str) -> DealInfo:
 
 
 @lru_cache(maxsize=256)
-def _reading(blobs: Blobs, address: str) -> SheetReading:
-    return SheetReading.model_validate_json(blobs.get(address))
+def _source(blobs: Blobs, address: str, number: int, name: str, tag: Tag) -> Source:
+    return Source(number, name, SheetReading.model_validate_json(blobs.get(address)), tag)
