@@ -45,6 +45,7 @@ class Settings(BaseSettings):
     prompts: dict[str, str] = {}  # instructions that replace an analysis's own, by its name
     kpis: dict[str, KpiDefinition] = {}  # the user's own, by name
 
+    dagster_url: str = "http://127.0.0.1:3000"  # where the studio's links to Dagster's UI lead
     max_steps: int = Field(200, ge=1)  # of a workflow, with its loops and sub-workflows laid out
     max_parallel_steps: int = Field(16, ge=1)
     step_timeout: float = Field(3600, gt=0)  # seconds
@@ -121,7 +122,7 @@ class Settings(BaseSettings):
             raise ValueError('the SEC wants a name and an e-mail address: "Name name@example.com"')
         return identity
 
-    @field_validator("edgar_url", "base_url")
+    @field_validator("edgar_url", "base_url", "dagster_url")
     @classmethod
     def _is_web_address(cls, url: str | None) -> str | None:
         if url and url != SAMPLE:

@@ -9,7 +9,7 @@ from tieout.api.base import WorkspaceBase
 if TYPE_CHECKING:
     from tieout.workflows.drafts import Draft
     from tieout.workflows.palette import Palette
-    from tieout.workflows.reviewing import Review
+    from tieout.workflows.reviewing import DraftCheck
 
 
 class Building(WorkspaceBase):
@@ -32,7 +32,7 @@ class Building(WorkspaceBase):
         data: Mapping[str, Any],
         variables: Mapping[str, Any] | None = None,
         profile: str | None = None,
-    ) -> "Review":
+    ) -> "DraftCheck":
         """The faults and shapes of `data`, were it saved as `file`. It downloads nothing."""
         from tieout.api.starting import with_timers_checked
         from tieout.workflows.binding import with_profile

@@ -10,7 +10,14 @@ from tieout.domain.workflow_runs import UNFINISHED, RunEvent, StepReport, Wish, 
 from tieout.store import Store
 from tieout.store.journal import Journal
 from tieout.system.tasks import in_thread
-from tieout.workflows.history import Output, WorkflowResult, as_it_stands, packet_of, result_of
+from tieout.workflows.history import (
+    Output,
+    WorkflowResult,
+    as_it_stands,
+    packet_of,
+    result_of,
+    steps_as_they_stand,
+)
 from tieout.workflows.problems import suggest
 
 POLL_SECONDS = 0.1
@@ -40,8 +47,12 @@ class RunHandle:
         """Whether this handle's process is doing the run."""
         return self._work is not None
 
+    @property
+    def is_working(self) -> bool:
+        return bool(self._work and not self._work.done())
+
     def steps(self) -> list[StepReport]:
-        return self._journal.reports(self.run_id)
+        return steps_as_they_stand(self.run, self._journal)
 
     def report(self) -> WorkflowResult:
         """The run as it stands now, finished or not."""

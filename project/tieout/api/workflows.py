@@ -187,7 +187,7 @@ class Workflows(WorkspaceBase):
     def _history(
         self, starting: str, workflow: str | None, limit: int | None
     ) -> list[Run | WorkflowRun]:
-        from tieout.workflows.history import as_it_stands
+        from tieout.workflows.history import analysis_as_it_stands, as_it_stands
 
         journal = self._bench().journal
         found: list[Run | WorkflowRun] = [
@@ -196,7 +196,11 @@ class Workflows(WorkspaceBase):
         ]
         if not workflow:
             analyses = self._store.runs.history(limit=None if starting else limit)
-            found += [run for run in analyses if run.run_id.startswith(starting)]
+            found += [
+                analysis_as_it_stands(run, self._store)
+                for run in analyses
+                if run.run_id.startswith(starting)
+            ]
         return sorted(found, key=lambda run: run.started_at, reverse=True)[:limit]
 
     def _bench(self) -> "Bench":

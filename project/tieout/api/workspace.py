@@ -13,10 +13,10 @@ from tieout.api.filings import Filings
 from tieout.api.onepagers import OnePagers
 from tieout.api.panels import Panels
 from tieout.api.research import Progress
+from tieout.api.run_pages import RunPages
 from tieout.api.searching import Searching
 from tieout.api.warehouse import Querying
 from tieout.api.watching import Watching
-from tieout.api.workflows import Workflows
 from tieout.domain.errors import BadInput
 from tieout.domain.onepagers import DemoResult
 from tieout.settings import SAMPLE
@@ -31,7 +31,7 @@ edgar_url = "{SAMPLE}"
 
 
 class Workspace(
-    Panels, Watching, Filings, Callers, Workflows, Building, OnePagers, Deals, Searching, Querying
+    Panels, Watching, Filings, Callers, RunPages, Building, OnePagers, Deals, Searching, Querying
 ):
     """A folder that holds settings, the store, exports and a Dagster instance.
 

@@ -74,6 +74,13 @@ def explain(
         return store.results.load(keys[0][1], Cell)
 
     cells = [result] if isinstance(result, Cell) else [cell_of(one) for one in result.years]
+    return explanation(store, head, trail, cells, transcript)
+
+
+def explanation(
+    store: Store, head: dict[str, Any], trail: Trail, cells: list[Cell], transcript: bool
+) -> Explanation:
+    """Of the field at the end of the trail, whose Facts are in one company's `cells`."""
     value, unit = trail[-1][1], unit_of(trail)
     working = tuple(dict.fromkeys(_within(unit, Figure)))
     wanted = {address for figure in working for address in figure.inputs}

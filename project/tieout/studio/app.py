@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 from tieout.api.workspace import Workspace
 from tieout.studio.calls import all_calls
 from tieout.studio.guard import guarded
+from tieout.studio.started import cancelling_at_exit
 
 TOKEN = "TIEOUT_STUDIO_TOKEN"
 STATIC = Path(__file__).parent / "static"
@@ -30,7 +31,8 @@ def make_app(workspace: Workspace, names: Sequence[str]) -> ASGIApp:
             Mount("/api", routes=calls),
             Mount("/static", StaticFiles(directory=STATIC, check_dir=False)),
             Route("/{view:path}", _page),
-        ]
+        ],
+        lifespan=cancelling_at_exit,
     )
     app.state.workspace = workspace
     return guarded(app, names)

@@ -133,5 +133,8 @@ def _key(opened: Opened, cell: Cell, path: str) -> Figure:
 def _figure(opened: Opened, path: str, label: str) -> Figure:
     value = value_at(row_of(opened), path)
     reason = why_none(opened, path) if value is None else None
-    name = path.removeprefix("perspectives.").removeprefix("compounder_score.").replace(".", "_")
-    return Figure(name, label, "number", value, reason=reason)
+    return Figure(column_name(path), label, "number", value, reason=reason)
+
+
+def column_name(path: str) -> str:
+    return path.removeprefix("perspectives.").removeprefix("compounder_score.").replace(".", "_")

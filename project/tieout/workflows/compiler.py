@@ -92,6 +92,7 @@ def lay_out(
         )
     plan = Plan(
         **workflow.model_dump(include={"name", "description", "triggers", "priority"}),
+        file=source.file,
         variables=compiler.shared,
         nodes=tuple(compiler.nodes.values()),
         exits=tuple(exits),

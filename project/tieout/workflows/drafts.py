@@ -25,6 +25,10 @@ class Draft(Frozen):
     notes: tuple[str, ...] = ()  # on what saving did to the file's layout
 
 
+class NoSuchFile(BadInput):
+    pass
+
+
 class Conflict(BadInput):
     """The file is not the one that the editor opened."""
 
@@ -40,7 +44,7 @@ def workflow_files(home: Path) -> dict[str, Path]:
 def path_of(home: Path, file: str) -> Path:
     known = workflow_files(home)
     if file not in known:
-        raise BadInput(f"There is no workflow {file}. {suggest(file, known)}")
+        raise NoSuchFile(f"There is no workflow {file}. {suggest(file, known)}")
     return known[file]
 
 

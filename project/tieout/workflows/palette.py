@@ -46,7 +46,7 @@ class PooledWorkflow(Frozen):
     file: str
     is_example: bool
     description: str = ""
-    steps: tuple[tuple[str, str], ...] = ()  # each one's id and type
+    steps: dict[str, str] = {}  # each one's type, by its id
     variables: tuple[str, ...] = ()
     problem: str | None = None
 
@@ -60,13 +60,19 @@ class Palette(Frozen):
 
 
 def palette(home: Path) -> Palette:
-    kinds = [_kind(name) for name in sorted({*step_names(), *COMPOSITES})]
-    groups, shelf = [*GROUPS, CUSTOM], Shelf(home)
+    kinds = {name: _kind(name) for name in sorted({*step_names(), *COMPOSITES})}
+    groups, shelf, files = [*GROUPS, CUSTOM], Shelf(home), workflow_files(home).values()
     paths = [p for top in (home, EXAMPLES) for p in files_in(top / "agents", agents.SUFFIXES)]
+    names = sorted({path.stem for path in paths})
+    # A file gives these by name, and the compiler puts the thing itself in its place.
+    kinds["agent"].config["properties"]["agent"] = {"enum": names}
+    kinds["workflow"].config["properties"]["name"] = {"enum": [path.stem for path in files]}
     return Palette(
-        steps=tuple(sorted(kinds, key=lambda one: (groups.index(one.group), not one.starts))),
-        agents=tuple(_agent(name, shelf) for name in sorted({path.stem for path in paths})),
-        workflows=tuple(_workflow(path, home) for path in workflow_files(home).values()),
+        steps=tuple(
+            sorted(kinds.values(), key=lambda one: (groups.index(one.group), not one.starts))
+        ),
+        agents=tuple(_agent(name, shelf) for name in names),
+        workflows=tuple(_workflow(path, home) for path in files),
         step_schema=StepSpec.model_json_schema(),
         workflow_schema=Workflow.model_json_schema(),
     )
@@ -108,7 +114,7 @@ def _workflow(path: Path, home: Path) -> PooledWorkflow:
         return pooled.model_copy(update={"problem": str(error)})
     read = {
         "description": source.workflow.description.strip(),
-        "steps": tuple((step.step_id, step.type) for step in steps_of(source.workflow)),
+        "steps": {step.step_id: step.type for step in steps_of(source.workflow)},
         "variables": tuple(source.workflow.variables),
         "problem": "\n".join(map(str, source.problems)) or None,
     }

@@ -41,6 +41,7 @@ class Plan(Frozen):
     exits: tuple[Edge, ...]  # the ports that feed nothing
     triggers: tuple[Trigger, ...] = ()
     priority: int = 0
+    file: str | None = None  # the name of the one that it was read from
 
     @property
     def workflow_id(self) -> str:

@@ -13,7 +13,7 @@ from tieout.workflows.step import Outline
 from tieout.workflows.variables import Variable
 
 
-class Review(Frozen):
+class DraftCheck(Frozen):
     problems: tuple[Problem, ...]  # each on the draft's own step, even from within a sub-workflow
     gives: dict[str, Outline]  # by step
     variables: dict[str, Variable]  # that a run can set, its sub-workflows' too
@@ -21,7 +21,7 @@ class Review(Frozen):
     models: tuple[str, ...] = ()  # that a run may call, once it can run. With none it is free.
 
 
-def review(source: Source, values: Mapping[str, Any], settings: Settings) -> Review:
+def review(source: Source, values: Mapping[str, Any], settings: Settings) -> DraftCheck:
     shelf = Shelf(settings.home)
     saved, own = shelf.workflow, (source.file.lower(), Path(source.file).stem.lower())
     shelf.workflow = lambda name: source if name.lower() in own else saved(name)
@@ -32,7 +32,7 @@ def review(source: Source, values: Mapping[str, Any], settings: Settings) -> Rev
         else Problem(file=source.file, step=step, message=str(one))
         for step, one in laid.problems
     ]
-    return Review(
+    return DraftCheck(
         problems=tuple(dict.fromkeys(problems)),
         gives={node.step_id: node.gives for node in laid.plan.nodes if not node.part_of},
         variables=laid.variables,

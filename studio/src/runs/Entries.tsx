@@ -1,0 +1,146 @@
+import { ChevronRight } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { type Shown, type ShownEntry, type ShownSection, useApi } from "../api";
+import { Tie } from "../tieout/Tie";
+import { Badge, Loaded } from "../ui";
+import { Quote } from "./Value";
+
+interface Where {
+  run: string;
+  step: string;
+}
+
+/** A grid's entries, each of which opens to its analyses and to those that it was made of. */
+export function Entries({ entries, ...where }: Where & { entries: ShownEntry[] }) {
+  return (
+    <ul className="output-entries">
+      {entries.map((entry) => (
+        <Entry key={entry.place} {...where} entry={entry} isOnly={entries.length === 1} />
+      ))}
+    </ul>
+  );
+}
+
+function Entry({ entry, isOnly, ...where }: Where & { entry: ShownEntry; isOnly: boolean }) {
+  const [isOpen, setOpen] = useState(isOnly);
+  const detail = useApi("runs.entry", isOpen ? { ...where, place: entry.place } : null, {
+    fixed: true,
+  });
+  return (
+    <li>
+      <div className="output-head">
+        <button
+          type="button"
+          className="row"
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
+          <ChevronRight size={14} />
+          <b>{entry.label}</b>
+          <span className="muted clip">{entry.company}</span>
+          {entry.rank && <Badge tone="accent">#{entry.rank}</Badge>}
+          {entry.status !== "ok" && (
+            <Badge tone={entry.status === "failed" ? "bad" : "plain"}>{entry.status}</Badge>
+          )}
+        </button>
+        <Figures where={where} figures={entry.headline} className="output-headline" />
+      </div>
+      {entry.reason && <p className="muted output-within">{entry.reason}</p>}
+      {isOpen && (
+        <div className="stack output-within">
+          <Loaded query={detail} what={entry.label}>
+            {({ sections, members }) => (
+              <>
+                {sections.map((section, at) => (
+                  <Section key={at} where={where} section={section} isOpen={!at} />
+                ))}
+                {members.length > 0 && <Entries {...where} entries={members} />}
+              </>
+            )}
+          </Loaded>
+        </div>
+      )}
+    </li>
+  );
+}
+
+function Section({
+  where,
+  section,
+  isOpen,
+}: {
+  where: Where;
+  section: ShownSection;
+  isOpen: boolean;
+}) {
+  return (
+    <details open={isOpen}>
+      <summary>
+        <b>{section.title}</b> <small>{section.analyst}</small>
+      </summary>
+      <div className="stack">
+        {section.summary && <p className="output-prose">{section.summary}</p>}
+        {section.points.map((point) => (
+          <div
+            key={point.address ?? point.title}
+            className="output-point"
+            data-stance={point.stance}
+          >
+            <p>
+              <b>
+                <Tied where={where} address={point.address}>
+                  {point.title}
+                </Tied>
+              </b>{" "}
+              {point.stance && <span className="unseen">{point.stance}:</span>}
+              {point.statement}
+            </p>
+            <Figures where={where} figures={point.figures} />
+            {point.quotes.map((one) => (
+              <Quote key={`${one.source.document} ${one.source.start}`} {...one} />
+            ))}
+          </div>
+        ))}
+        <Figures where={where} figures={section.figures} />
+      </div>
+    </details>
+  );
+}
+
+function Figures({
+  where,
+  figures,
+  className = "output-figures",
+}: {
+  where: Where;
+  figures: Shown[];
+  className?: string;
+}) {
+  if (!figures.length) return null;
+  return (
+    <dl className={className}>
+      {figures.map((one) => (
+        <div key={one.address ?? one.label} title={one.note ?? one.label}>
+          <dt>{one.label}</dt>
+          <dd>
+            <Tied where={where} address={one.address}>
+              {one.text}
+            </Tied>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Tied({
+  where,
+  address,
+  children,
+}: {
+  where: Where;
+  address: string | null;
+  children: ReactNode;
+}) {
+  return address ? <Tie to={{ kind: "step", ...where, address }}>{children}</Tie> : children;
+}
