@@ -181,7 +181,9 @@ def test_a_workflow_goes_into_a_loop_slot_and_its_run_has_a_page(page, studio, a
     row = page.get_by_role("row").filter(has_text="looping")
     expect(row).to_contain_text("$0.00")
     run_id = Workspace(studio.home).run().run_id
-    expect(row.get_by_role("link").last).to_have_attribute("href", re.compile(f":3000/runs/{run_id}"))
+    expect(row.get_by_role("link").last).to_have_attribute(
+        "href", re.compile(f":3000/runs/{run_id}")
+    )
     accessible()
     row.get_by_role("link", name="looping").click()
     with page.expect_download() as download:

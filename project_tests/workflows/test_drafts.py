@@ -1,5 +1,6 @@
 import copy
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -194,3 +195,15 @@ def test_a_check_asks_nothing_of_edgar_or_a_model(tmp_path, edgar, model):
     review = workspace.check_workflow(draft.file, draft.data, {"tickers": ["AAPL"]})
     assert (review.problems, review.models) == ((), ("gpt-5-mini",))
     assert edgar.stats()["requests"] == model.stats()["requests"] == 0
+
+
+def test_the_three_standard_examples_open_sound_and_are_saved_as_they_were(tmp_path, shared, edgar):
+    workspace = Workspace(tmp_path)
+    (tmp_path / "workflows").mkdir()
+    seed = next((shared / "seeds").glob("000_*")).read_text(encoding="utf-8")
+    texts = re.findall(r"```json\n(.*?)```", seed, re.DOTALL)
+    assert len(texts) == 3
+    for text in texts:
+        draft, data = opened(workspace, text, "a.json")
+        assert workspace.check_workflow(draft.file, data).problems == ()
+        assert workspace.save_workflow(draft.file, data, draft.version).text == text

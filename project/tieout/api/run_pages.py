@@ -20,9 +20,10 @@ from tieout.domain.workflow_runs import (
 )
 
 if TYPE_CHECKING:
-    from tieout.research.why import Explanation
+    from tieout.reports.screens.tie import TieOut
     from tieout.workflows.packets import Packet
-    from tieout.workflows.showing import EntryDetail, Showing, StepOutput
+    from tieout.workflows.showing import Showing
+    from tieout.workflows.shown import EntryDetail, StepOutput
 
 RECENT = timedelta(days=30)
 MOST_EVENTS = 1000
@@ -124,20 +125,22 @@ class RunPages(Workflows):
         own = [e for e in events if step_id in (None, e.step_id, page.part_of.get(e.step_id or ""))]
         return own[-MOST_EVENTS:]
 
-    def step_output(self, run_id: str, step_id: str, page: int = 0) -> "StepOutput":
+    def step_output(
+        self, run_id: str, step_id: str, page: int = 0, within: str = ""
+    ) -> "StepOutput":
         """A page of what a step gave, with an address for each figure."""
         from tieout.workflows.showing import page_of
 
-        return page_of(self._packet(run_id, step_id), page, self._store)
+        return page_of(self._packet(run_id, step_id), within, page, self._store)
 
     def step_entry(self, run_id: str, step_id: str, place: str) -> "EntryDetail":
         return self._showing(run_id, step_id, place).detail()
 
-    def why_in_step(
+    def tie_out_step(
         self, run_id: str, step_id: str, address: str, *, transcript: bool = False
-    ) -> "Explanation":
+    ) -> "TieOut":
         place, _, path = address.partition(":")
-        return self._showing(run_id, step_id, place).explain(path, run_id, transcript=transcript)
+        return self._showing(run_id, step_id, place).tie_out(path, run_id, transcript)
 
     def _showing(self, run_id: str, step_id: str, place: str) -> "Showing":
         from tieout.workflows.grid import Grid

@@ -187,7 +187,8 @@ class Workflows(WorkspaceBase):
     def _history(
         self, starting: str, workflow: str | None, limit: int | None
     ) -> list[Run | WorkflowRun]:
-        from tieout.workflows.history import analysis_as_it_stands, as_it_stands
+        from tieout.research import panels
+        from tieout.workflows.history import as_it_stands
 
         journal = self._bench().journal
         found: list[Run | WorkflowRun] = [
@@ -197,7 +198,7 @@ class Workflows(WorkspaceBase):
         if not workflow:
             analyses = self._store.runs.history(limit=None if starting else limit)
             found += [
-                analysis_as_it_stands(run, self._store)
+                panels.as_it_stands(self._store, run)
                 for run in analyses
                 if run.run_id.startswith(starting)
             ]

@@ -35,6 +35,7 @@ class Comparer:
         steps = 2 if context.settings.model else 1
         self._filler = Filler(context, steps * len(self._subjects))
         self._behind: dict[str, Entry] = {}
+        self.scores: dict[str, str] = {}
 
     async def built_in(self, rank_by: str | None, output_format: str) -> Comparison:
         filings = self._whole.filings()
@@ -63,6 +64,8 @@ class Comparer:
         scored = entry
         if path == TOTAL and SCANNER not in entry.summaries:
             scored = await self._filler.summarise(entry, SCANNER, built_in=True)
+            if key := scored.summaries.get(SCANNER):
+                self.scores[entry.ticker] = key
         else:
             await asyncio.sleep(0)  # a long list must not hold up the run's other steps
             self._filler.advance()

@@ -41,6 +41,9 @@ class Loader(yaml.SafeLoader):
 class _Dumper(yaml.SafeDumper):
     """Quotes any text that either this loader or another would take for something else."""
 
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
     def ignore_aliases(self, data: object) -> bool:
         return True
 

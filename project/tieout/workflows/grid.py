@@ -19,7 +19,7 @@ LEVELS: tuple[Level, ...] = ("filing", "company", "year", "all")
 Key = TypeVar("Key", bound=Hashable)
 
 # The fields of an entry that give, for each name that a step asked for, the key of its holder.
-_PARTS = ("analyses", "answers", "summaries", "combined", "comparisons")
+_PARTS = ("analyses", "answers", "summaries", "combined", "comparisons", "scores")
 
 
 class Entry(Frozen):
@@ -36,6 +36,7 @@ class Entry(Frozen):
     summaries: dict[str, str] = {}  # CompanySummaries, by recipe
     combined: dict[str, str] = {}  # Analyses of its members together, by recipe
     comparisons: dict[str, str] = {}  # by the step that made each
+    scores: dict[str, str] = {}  # CompanySummaries that a comparison made to rank by, by ticker
     averages: str | None = None
     rank: int | None = None  # given by top_n
     is_estimate: bool = False  # in a dry run, the built-in analyst's work stands in for a model's

@@ -11,7 +11,7 @@ from pydantic import JsonValue, PrivateAttr, computed_field
 
 from tieout.domain.base import Frozen
 from tieout.domain.errors import BadInput
-from tieout.domain.runs import Run, Usage
+from tieout.domain.runs import Usage
 from tieout.domain.workflow_runs import UNFINISHED, StepReport, WorkflowRun
 from tieout.store import Store
 from tieout.store.calls import Calls
@@ -135,15 +135,6 @@ def steps_as_they_stand(run: WorkflowRun, journal: Journal) -> list[StepReport]:
         one.model_copy(update=cut_off) if one.status == "running" else one
         for one in journal.reports(run.run_id)
     ]
-
-
-def analysis_as_it_stands(run: Run, store: Store) -> Run:
-    """One that is running or was killed has not yet noted what it has spent."""
-    if run.ended_at:
-        return run
-    is_killed = not store.claims.stands(run.run_id) and run in store.runs.history("running")
-    status = "failed" if is_killed else run.status
-    return run.model_copy(update={"status": status, "usage": Calls(store.engine).usage(run.run_id)})
 
 
 def result_of(run: WorkflowRun, store: Store, journal: Journal) -> WorkflowResult:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 import yaml
@@ -24,7 +25,7 @@ def rewritten(text: str, data: dict[str, Any], name: str) -> tuple[str, list[str
     if name.lower().endswith(".json"):
         return as_text(data, name), []
     ending = "\r\n" if "\r\n" in text else "\n"
-    text, notes = text.replace("\r\n", "\n"), []
+    text, notes = text.replace("\r\n", "\n").removesuffix("\n") + "\n", []
     new = _Splicer(text).whole(old, data)
     if not _reads_as(new, data, name):
         new, notes = as_text(data, name), [SPELLED_OUT]
@@ -147,8 +148,8 @@ class _Splicer:
 
     @staticmethod
     def _is_open(node: Any, new: Any) -> bool:
-        kind = {dict: yaml.MappingNode, list: yaml.SequenceNode}.get(type(new))
-        return bool(new and type(node) is kind and not node.flow_style)
+        kind = {"mapping": dict, "sequence": list}.get(node.id)
+        return bool(new and type(new) is kind and not node.flow_style)
 
     def _before_comments(self, index: int) -> int:
         """Where the last thing before `index` ends that is no comment."""
@@ -161,10 +162,13 @@ class _Splicer:
     def _end(self, node: Any) -> int:
         while isinstance(node, yaml.CollectionNode) and not node.flow_style:
             node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
-        return len(self._text[: node.end_mark.index].rstrip())
+        end: int = node.end_mark.index
+        while self._text[end - 1].isspace():
+            end -= 1
+        return end
 
     def _line_end(self, node: Any) -> int:
-        return f"{self._text}\n".index("\n", self._end(node))
+        return self._text.index("\n", self._end(node))
 
 
 def _reads_as(text: str, data: object, name: str) -> bool:
@@ -177,10 +181,11 @@ def _reads_as(text: str, data: object, name: str) -> bool:
 def _comments(text: str) -> Counter[str]:
     """They are what stands between the tokens, and on the first line of a block of text."""
     between, end = [], 0
-    for token in yaml.scan(text, Loader):
+    tokens: Iterable[Any] = yaml.scan(text, Loader)
+    for token in tokens:
         start = token.start_mark.index
         if getattr(token, "style", None) in ("|", ">"):
-            start = f"{text}\n".index("\n", start)
+            start = text.index("\n", start)
         between.append(text[end:start])
         end = max(end, token.end_mark.index)
     return Counter(found.rstrip() for found in re.findall("#.*", "\n".join(between)))

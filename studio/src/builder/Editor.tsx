@@ -105,9 +105,7 @@ export function Editor(props: {
         detail={
           <>
             <Link href="/builder">All workflows</Link>
-            <Link href={`/runs?q=${encodeURIComponent(String(data.name ?? stemOf(file)))}`}>
-              Its runs
-            </Link>
+
             <span role="status" className="row">
               {isDirty ? (
                 <Badge tone="warn">Unsaved</Badge>
@@ -120,7 +118,7 @@ export function Editor(props: {
                 kind="ghost"
                 className="builder-faults"
                 icon={CircleAlert}
-                onClick={() => drawing.select(faults[0]?.step ?? "")}
+                onClick={() => drawing.open(faults[0]?.step ?? "")}
               >
                 {count(faults.length, "fault")}
               </Button>
@@ -162,6 +160,12 @@ export function Editor(props: {
                 Discard changes
               </Button>
             )}
+            <Link
+              className="button ghost"
+              href={`/runs?q=${encodeURIComponent(String(data.name ?? stemOf(file)))}`}
+            >
+              History
+            </Link>
             <Button kind="ghost" onClick={() => setDialog("copy")}>
               Save as…
             </Button>

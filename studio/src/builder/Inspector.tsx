@@ -17,6 +17,7 @@ export function Inspector() {
   const { selected, run, select } = editing;
   const [asked, setTab] = useParam("tab", "settings");
   const id = selected?.step.step_id ?? null;
+  const problems = editing.graph.length ? problemsOf(editing, id) : [];
   const tab = run ? asked : "settings";
   return (
     <aside className="builder-inspector" aria-label="Inspector">
@@ -40,15 +41,19 @@ export function Inspector() {
           <StepOutput run={run} step={id} />
         ) : run && tab === "log" ? (
           <StepLog run={run} step={id} />
+        ) : selected ? (
+          <StepSettings {...selected} />
         ) : (
-          <>
-            {problemsOf(editing, id).map((text) => (
-              <Notice key={text} tone="bad" text={text.replace(/^config\./, "")} />
-            ))}
-            {selected ? <StepSettings {...selected} /> : <WorkflowSettings />}
-          </>
+          <WorkflowSettings />
         )}
       </div>
+      {problems.length > 0 && (
+        <div className="stack builder-problems">
+          {problems.map((text) => (
+            <Notice key={text} tone="bad" text={text.replace(/^config\./, "")} />
+          ))}
+        </div>
+      )}
     </aside>
   );
 }

@@ -52,8 +52,10 @@ export function StepNode({ id, data: { step } }: NodeProps<StepNodeType>) {
           <div className="clip builder-id">{id}</div>
           <div className="clip builder-type">{titleOf(step.type)}</div>
         </div>
-        {problems.length > 1 && <span className="badge bad">{problems.length} faults</span>}
-        {ran && problems.length < 2 && <StatusBadge status={ran.status} />}
+        <span className="row builder-badges">
+          {problems.length > 1 && <span className="badge bad">{problems.length} faults</span>}
+          {ran && <StatusBadge status={ran.status} />}
+        </span>
       </div>
       {isSlots && (
         <div className="builder-slots">

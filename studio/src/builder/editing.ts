@@ -1,6 +1,6 @@
 /** What the canvas, the palette and the inspector share: the drawing, and the ways to change it. */
 import { createContext, useContext, useMemo } from "react";
-import type { Palette, Result, DraftCheck } from "../api";
+import type { DraftCheck, Palette, Result } from "../api";
 import { useParam } from "../ui";
 import * as g from "./graph";
 import { layOut } from "./layout";
@@ -21,6 +21,12 @@ export function useDrawing(data: g.Data, set: (data: g.Data) => void, palette: P
   );
   const layout = useMemo(() => layOut(JSON.parse(outline)), [outline]);
   const [selectedId, select] = useParam("step");
+  const [, setTab] = useParam("tab");
+  /** Selects it, with its settings in view. */
+  const open = (id: string) => {
+    select(id);
+    setTab("");
+  };
   const selected = graph.find((one) => one.step.step_id === selectedId);
   const ids = graph.map((one) => one.step.step_id);
   const rewire = (next: g.Wired[]) => set(g.rewired(data, kinds, next));
@@ -45,11 +51,11 @@ export function useDrawing(data: g.Data, set: (data: g.Data) => void, palette: P
     const inputs = before && !kinds.get(type)?.starts ? [g.outlet(before, kinds)] : [];
     const added = { step: g.put(step, "position", at && rounded(at)), inputs };
     rewire([...(at ? placed(new Map()) : graph), added]);
-    select(step.step_id);
+    open(step.step_id);
   }
 
   return {
-    ...{ data, set, palette, kinds, graph, ids, layout, selected, select, rewire, edit, add },
+    ...{ data, set, palette, kinds, graph, ids, layout, selected, select, open, rewire, edit, add },
     move: (moved: Map<string, g.Point>) => rewire(placed(moved)),
     tidy: () => rewire(changed((step) => g.put(step, "position", undefined))),
     /** Into the slots named, or those selected, or the last, or else new ones. */
@@ -58,7 +64,7 @@ export function useDrawing(data: g.Data, set: (data: g.Data) => void, palette: P
       const step = all.find((one) => one.step_id === id) ?? all.at(-1);
       if (!step) return add({ type: "slots" }, undefined, { config: { [slot]: [entry] } });
       edit(g.withEntry(step, slot, entry));
-      select(step.step_id);
+      open(step.step_id);
     },
   };
 }

@@ -4,7 +4,7 @@ import { asData, names, type Point, SLOTS, type Step, sourceOf, type Wired } fro
 const GAP = 56;
 
 export function sizeOf(step: Step) {
-  if (step.type !== "slots") return { width: 264, height: 84 };
+  if (step.type !== "slots") return { width: 264, height: 86 };
   const most = Math.max(...SLOTS.map((slot) => names(asData(step.config)[slot]).length));
   return { width: 440, height: 124 + 26 * Math.max(most, 1) };
 }

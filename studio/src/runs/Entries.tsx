@@ -1,23 +1,73 @@
-import { ChevronRight } from "lucide-react";
+import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Shown, type ShownEntry, type ShownSection, useApi } from "../api";
 import { Tie } from "../tieout/Tie";
-import { Badge, Loaded } from "../ui";
-import { Quote } from "./Value";
+import { Badge, Button, count, Loaded } from "../ui";
+import { Value } from "./Value";
 
 interface Where {
   run: string;
   step: string;
 }
 
-/** A grid's entries, each of which opens to its analyses and to those that it was made of. */
-export function Entries({ entries, ...where }: Where & { entries: ShownEntry[] }) {
+/** A step's output, or the members of one of its entries. */
+export function Pages({ run, step, within = "" }: Where & { within?: string }) {
+  const [page, setPage] = useState(0);
+  const query = useApi("runs.output", { run, step, page, within }, { fixed: true, keep: true });
   return (
-    <ul className="output-entries">
-      {entries.map((entry) => (
-        <Entry key={entry.place} {...where} entry={entry} isOnly={entries.length === 1} />
-      ))}
-    </ul>
+    <Loaded query={query} what="the output">
+      {({ shape, total, pages, entries, data, state }) => (
+        <>
+          <div className="row muted">
+            <span className="grow">
+              {within
+                ? `Made of ${count(total, "entry", "entries")}`
+                : shape
+                  ? `${shape.join(" × ")} from ${step}${total ? "" : ", as nothing was kept"}`
+                  : Array.isArray(data)
+                    ? `${count(total, "record")} from ${step}`
+                    : `From ${step}`}
+            </span>
+            {pages > 1 && (
+              <>
+                Page {page + 1} of {pages}
+                <Button
+                  icon={ChevronLeft}
+                  label="Previous page"
+                  disabled={!page}
+                  onClick={() => setPage(page - 1)}
+                />
+                <Button
+                  icon={ChevronRight}
+                  label="Next page"
+                  disabled={page + 1 === pages}
+                  onClick={() => setPage(page + 1)}
+                />
+              </>
+            )}
+          </div>
+          {shape ? (
+            <ul className="output-entries">
+              {entries.map((entry) => (
+                <Entry
+                  key={entry.place}
+                  {...{ run, step, entry }}
+                  isOnly={!within && total === 1}
+                />
+              ))}
+            </ul>
+          ) : (
+            <Value value={data} />
+          )}
+          {Object.keys(state).length > 0 && (
+            <>
+              <h3 className="eyebrow">Shared state</h3>
+              <Value value={state} />
+            </>
+          )}
+        </>
+      )}
+    </Loaded>
   );
 }
 
@@ -54,7 +104,7 @@ function Entry({ entry, isOnly, ...where }: Where & { entry: ShownEntry; isOnly:
                 {sections.map((section, at) => (
                   <Section key={at} where={where} section={section} isOpen={!at} />
                 ))}
-                {members.length > 0 && <Entries {...where} entries={members} />}
+                {members > 0 && <Pages {...where} within={entry.place} />}
               </>
             )}
           </Loaded>
@@ -76,7 +126,7 @@ function Section({
   return (
     <details open={isOpen}>
       <summary>
-        <b>{section.title}</b> <small>{section.analyst}</small>
+        <b>{section.title}</b> <small>{section.analyst?.replace("model:", "")}</small>
       </summary>
       <div className="stack">
         {section.summary && <p className="output-prose">{section.summary}</p>}
@@ -97,7 +147,11 @@ function Section({
             </p>
             <Figures where={where} figures={point.figures} />
             {point.quotes.map((one) => (
-              <Quote key={`${one.source.document} ${one.source.start}`} {...one} />
+              <blockquote key={one.address} className="output-quote">
+                <Tied where={where} address={one.address}>
+                  {one.text}
+                </Tied>
+              </blockquote>
             ))}
           </div>
         ))}
@@ -142,5 +196,9 @@ function Tied({
   address: string | null;
   children: ReactNode;
 }) {
-  return address ? <Tie to={{ kind: "step", ...where, address }}>{children}</Tie> : children;
+  return address ? (
+    <Tie to={{ kind: "filing", ...where, field: address }}>{children}</Tie>
+  ) : (
+    children
+  );
 }

@@ -1,11 +1,9 @@
 import "./output.css";
-import { ChevronLeft, ChevronRight, Hourglass, ScrollText } from "lucide-react";
-import { useState } from "react";
+import { Hourglass, ScrollText } from "lucide-react";
 import { type RunPage, useApi } from "../api";
-import { Button, count, Empty, Loaded, Notice } from "../ui";
-import { Entries } from "./Entries";
+import { Empty, Loaded, Notice } from "../ui";
+import { Pages } from "./Entries";
 import { stepStatus } from "./status";
-import { Value } from "./Value";
 
 /** With no step, it is of the whole run. */
 interface Part {
@@ -40,53 +38,6 @@ export function StepOutput({ run, step }: Part) {
         </Empty>
       )}
     </>
-  );
-}
-
-function Pages({ run, step }: { run: string; step: string }) {
-  const [page, setPage] = useState(0);
-  const query = useApi("runs.output", { run, step, page }, { fixed: true, keep: true });
-  return (
-    <Loaded query={query} what="the output">
-      {({ shape, total, pages, entries, data, state }) => (
-        <>
-          <div className="row muted">
-            <span className="grow">
-              {step}:{" "}
-              {shape
-                ? `${shape.join(" × ")}${total ? "" : ", as nothing was kept"}`
-                : Array.isArray(data)
-                  ? count(total, "record")
-                  : "data"}
-            </span>
-            {pages > 1 && (
-              <>
-                Page {page + 1} of {pages}
-                <Button
-                  icon={ChevronLeft}
-                  label="Previous page"
-                  disabled={!page}
-                  onClick={() => setPage(page - 1)}
-                />
-                <Button
-                  icon={ChevronRight}
-                  label="Next page"
-                  disabled={page + 1 === pages}
-                  onClick={() => setPage(page + 1)}
-                />
-              </>
-            )}
-          </div>
-          {shape ? <Entries {...{ run, step, entries }} /> : <Value value={data} />}
-          {Object.keys(state).length > 0 && (
-            <>
-              <h3 className="eyebrow">Shared state</h3>
-              <Value value={state} />
-            </>
-          )}
-        </>
-      )}
-    </Loaded>
   );
 }
 

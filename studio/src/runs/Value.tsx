@@ -15,7 +15,7 @@ const isEvidence = (value: Data) =>
   isData(value.source) &&
   typeof value.source.document === "string";
 
-export function Quote({ quote, source: { document, start, end, item } }: Evidence) {
+function Quote({ quote, source: { document, start, end, item } }: Evidence) {
   return (
     <blockquote className="output-quote">
       <Tie to={{ kind: "passage", document, start, end, title: item && `Item ${item}` }}>
@@ -25,12 +25,31 @@ export function Quote({ quote, source: { document, start, end, item } }: Evidenc
   );
 }
 
+/** An agent's answer, with each claim's quotes under it. */
+function withQuotes(answer: Data): Data {
+  const { evidence, ...fields } = answer;
+  if (
+    !isData(evidence) ||
+    !("withheld" in answer) ||
+    Object.keys(evidence).some((key) => !(key in fields))
+  )
+    return answer;
+  const quoted = Object.entries(fields).map(([key, said]) => {
+    const quotes = [evidence[key] ?? []].flat();
+    const claims = Array.isArray(said)
+      ? said.map((one, at) => [one, quotes[at] ?? []])
+      : [said, quotes];
+    return [key, quotes.flat().length ? claims.flat(2) : said];
+  });
+  return Object.fromEntries(quoted);
+}
+
 export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) {
   const [most, setMost] = useState(AT_FIRST);
   if (value === null || value === undefined) return <span className="muted">null</span>;
   if (isPlain(value)) return <span className="output-prose">{String(value)}</span>;
   if (isData(value) && isEvidence(value)) return <Quote {...(value as unknown as Evidence)} />;
-  const all = Object.entries(value);
+  const all = Object.entries(isData(value) ? withQuotes(value) : value);
   if (!all.length) return <span className="muted">none</span>;
   const shown = all.slice(0, most);
   const more = all.length > most && (
@@ -42,7 +61,9 @@ export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) 
     return (
       <div className="output-data">
         {shown.map(([key, one]) =>
-          isPlain(one) || !Object.keys(one).length || (Array.isArray(one) && one.every(isPlain)) ? (
+          isPlain(one) ||
+          !Object.keys(one).length ||
+          (Array.isArray(one) && one.every((it) => isPlain(it) || isEvidence(it))) ? (
             <div key={key} className="output-pair">
               <span className="muted">{key}</span>
               <Value value={one} />
@@ -99,9 +120,7 @@ export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) 
 }
 
 function Folded({ name, value, depth }: { name: string; value: unknown; depth: number }) {
-  const [isOpen, setOpen] = useState(
-    depth === 1 || name === "evidence" || (depth === 3 && Array.isArray(value)),
-  );
+  const [isOpen, setOpen] = useState(depth === 1);
   return (
     <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{name}</summary>

@@ -107,14 +107,14 @@ export function RunFacts({ run }: { run: RunPage }) {
 export function RunControls({ run }: { run: RunPage }) {
   const control = useAction("runs.control");
   const cap = run.is_live ? undefined : "Goes on from the finished steps, under a new cap";
-  if (!run.steps.length || run.status === "completed") return null;
+  if (run.status === "completed" || !(run.steps.length || run.is_live)) return null;
   const ask = (action: "pause" | "resume" | "cancel") => ({
     disabled: control.isPending || (run.is_live && (run.wish === "cancel" || !isGoing(run))),
     onClick: () => control.mutate({ run: run.run_id, action }),
   });
   return (
     <div className="row">
-      {run.is_live && run.wish !== "pause" ? (
+      {!run.steps.length ? null : run.is_live && run.wish !== "pause" ? (
         <Button icon={Pause} {...ask("pause")}>
           Pause
         </Button>

@@ -14,6 +14,7 @@ export function FilingTie({ target }: { target: Target }) {
     year: Number(target.year) || null,
     field: target.field ?? "",
     run: target.run ?? "",
+    step: target.step ?? "",
   };
   const query = useApi("tie.out", args, { fixed: !!args.run });
   return (
@@ -30,7 +31,7 @@ function Traced({ tie, args }: { tie: TieOut; args: Args<"tie.out"> }) {
     <>
       <header className="pane-head">
         <span className="eyebrow">
-          {args.ticker} · {args.year ? `FY${args.year}` : "All years"}
+          {tie.ticker} · {tie.year ? `FY${tie.year}` : "All years"}
           {tie.analyst && ` · ${tie.analyst.replace("model:", "")} analyst`}
         </span>
         <h2 className={tie.title.length > 60 ? "long" : undefined}>

@@ -1,5 +1,7 @@
 """`why`, laid out to stand beside the filing: each figure over the numbers that it rests on."""
 
+from collections.abc import Iterable
+
 from tieout.domain.analyses import Analysis, Answer, CompounderScore, Finding
 from tieout.domain.base import Frozen, record
 from tieout.domain.calls import ModelCall
@@ -9,7 +11,7 @@ from tieout.domain.facts import Fact, Figure, fact_address
 from tieout.domain.filings import Filing, Restatement, RiskChange
 from tieout.domain.formatting import format_amount, format_answer, format_exact, format_figure
 from tieout.domain.metrics import METRICS
-from tieout.domain.panel import Cell, CompanySummary, Status
+from tieout.domain.panel import Cell, Status
 from tieout.reports.links import element_link, quote_link
 from tieout.reports.screens.measures import MEASURES, find
 from tieout.research.fields import Trail, find_field
@@ -51,6 +53,8 @@ class Working(Frozen):
 
 class TieOut(Frozen):
     run_id: str
+    ticker: str
+    year: int | None
     status: Status
     title: str
     text: str | None  # its value
@@ -69,7 +73,7 @@ def tie_out(
 ) -> TieOut:
     """`field` is one that `why` takes, or the name of a measure, which a gap has too."""
     run_id, result, _ = latest_with(store, ticker, year, "", run)
-    title, text, lack = "No result", None, result.reason
+    title, lack = "No result", result.reason
     if isinstance(result, Cell) and field in MEASURES:
         title, (field, value) = MEASURES[field].label, find(result, field)
         lack = value if isinstance(value, str) else None
@@ -80,9 +84,17 @@ def tie_out(
             raise
         field, trail = "", find_field(result, "")
     why = explain(store, ticker, year, field, run_id, transcript)
-    if field:
-        title, text = _heading(trail, why, store)
-    filings = _Filings(store, run_id, result)
+    keys = [one.key for one in store.runs.noted(run_id, ticker=result.ticker) if one.year]
+    cells = [result] if isinstance(result, Cell) else CellReader(store.results).outlines(keys)
+    tie = traced(store, why, trail, cells)
+    gap = {"status": result.status, "reason": result.reason or why.reason or lack}
+    return tie.model_copy(update=gap if field else gap | {"title": title, "text": None})
+
+
+def traced(store: Store, why: Explanation, trail: Trail, cells: Iterable[Cell]) -> TieOut:
+    """`cells` are those in which its numbers and quotes stand."""
+    title, text = _heading(trail, why, store) if trail[1:] else ("", None)
+    filings = _Filings(cells)
     inputs = [filings.input(one) for one in why.facts]
     quotes = [filings.quote(one.evidence) for one in why.quotes]
     numbered = {fact_address(one.fiscal_year, one.fact): n for n, one in enumerate(why.facts)}
@@ -101,12 +113,14 @@ def tie_out(
     if clicked := _clicked(trail):
         shown = [filings.quote(clicked)]
     return TieOut(
-        run_id=run_id,
-        status=result.status,
+        run_id=why.run_id,
+        ticker=why.ticker,
+        year=why.year,
+        status="ok",
         title=title,
         text=text,
         statement=None if why.statement == title else why.statement,
-        reason=result.reason or why.reason or lack,
+        reason=why.reason,
         analyst=why.analyst,
         working=tuple(working),
         inputs=tuple(inputs),
@@ -152,10 +166,9 @@ def _clicked(trail: Trail) -> Evidence | None:
 class _Filings:
     """Names the filing of each place."""
 
-    def __init__(self, store: Store, run_id: str, result: Cell | CompanySummary) -> None:
-        keys = [one.key for one in store.runs.noted(run_id, ticker=result.ticker) if one.year]
-        cells = [result] if isinstance(result, Cell) else CellReader(store.results).outlines(keys)
-        self._cells = {cell.year: cell for cell in cells}
+    def __init__(self, cells: Iterable[Cell]) -> None:
+        self._all = list(cells)
+        self._cells = {cell.year: cell for cell in self._all}
 
     def input(self, sourced: SourcedFact) -> Input:
         fact, cell = sourced.fact, self._cells[sourced.fiscal_year]
@@ -178,7 +191,7 @@ class _Filings:
         return Input(label=label, period=period, text=text, places=tuple(places))
 
     def quote(self, evidence: Evidence) -> Place:
-        source, cells = evidence.source, self._cells.values()
+        source, cells = evidence.source, self._all
         own = [(one.filing, one.year) for one in cells if one.document == source.document]
         # Only what changed quotes a filing that is not a cell's own, and that is of one cell.
         before = [(one.changes.prior, one.year - 1) for one in cells if one.changes]

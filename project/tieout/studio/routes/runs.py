@@ -7,10 +7,11 @@ from pydantic import NonNegativeInt, PositiveInt
 from tieout.api.run_pages import RunHistory, RunPage
 from tieout.api.workspace import Workspace
 from tieout.domain.errors import BadInput
+from tieout.domain.runs import Run
 from tieout.domain.workflow_runs import RunEvent
 from tieout.studio.calls import Download
 from tieout.studio.started import watch_over
-from tieout.workflows.showing import EntryDetail, StepOutput
+from tieout.workflows.shown import EntryDetail, StepOutput
 
 
 def history(workspace: Workspace, words: str, status: str, limit: PositiveInt) -> RunHistory:
@@ -24,6 +25,8 @@ def show(workspace: Workspace, run: str) -> RunPage:
 def control(workspace: Workspace, run: str, action: Literal["pause", "resume", "cancel"]) -> None:
     if action == "resume":
         watch_over(workspace.resume(run))
+    elif action == "cancel" and isinstance(workspace.find_run(run), Run):
+        workspace.cancel_analysis(run)
     else:
         getattr(workspace.run(run), action)()
 
@@ -32,8 +35,10 @@ def log(workspace: Workspace, run: str, step: str | None) -> list[RunEvent]:
     return workspace.run_log(run, step)
 
 
-def output(workspace: Workspace, run: str, step: str, page: NonNegativeInt) -> StepOutput:
-    return workspace.step_output(run, step, page)
+def output(
+    workspace: Workspace, run: str, step: str, page: NonNegativeInt, within: str
+) -> StepOutput:
+    return workspace.step_output(run, step, page, within)
 
 
 def entry(workspace: Workspace, run: str, step: str, place: str) -> EntryDetail:

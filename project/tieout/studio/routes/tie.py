@@ -12,7 +12,11 @@ def out(
     field: str,
     run: str,
     transcript: bool = False,
+    step: str = "",
 ) -> TieOut:
+    """With a `step`, the field is an address in that step's output."""
+    if step:
+        return workspace.tie_out_step(run, step, field, transcript=transcript)
     return workspace.tie_out(ticker, year, field, run=run, transcript=transcript)
 
 

@@ -68,4 +68,5 @@ class CustomAnalysis(Step):
             )
         is_estimate = bool(context.settings.model and not made)
         keys = whole.comparisons | {context.step_id: keep(context.store, made or own)}
-        return grid.of([whole.having(comparisons=keys, is_estimate=is_estimate)])
+        scores = whole.scores | comparer.scores
+        return grid.of([whole.having(comparisons=keys, scores=scores, is_estimate=is_estimate)])
