@@ -1,6 +1,6 @@
 """The warehouse on a copy of a filled workspace's database: builds, refreshes and queries.
 
-    python -m project_tests.benchmarks.warehouse HOME [--keep FOLDER]
+    python -m project_tests.benchmarks.warehouse HOME [--companies 500] [--keep FOLDER]
 
 Each line is a whole process, from its start to its exit. HOME is only read, and its deals need
 their blobs, so give one that has none.
@@ -52,7 +52,7 @@ def add_company(store, name):
         store.runs.note_for(name, store.results.put(made.id, made), in_grid=True)
 
 
-def measure_all(source, home):
+def measure_all(source, home, companies):
     (home / "store").mkdir(parents=True)
     with (
         closing(
@@ -62,6 +62,8 @@ def measure_all(source, home):
     ):
         old.backup(new)
     store, sql = Workspace(home)._store, (BIN / "tieout", "sql", "--json")
+    for number in range(len({ticker for ticker, _, _ in store.runs.grid()}), companies):
+        add_company(store, f"ZZ{number}")
     file = home / "warehouse/tieout.duckdb"
     print(f"{sum(bool(year) for _, year, _ in store.runs.grid()):,} cells")
     timed("first build", home, *sql, "select 1")
@@ -81,10 +83,11 @@ def measure_all(source, home):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("home", type=Path)
+    parser.add_argument("--companies", type=int, default=0, help="made up with copies of one")
     parser.add_argument("--keep", type=Path, help="a new folder for the copy")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        measure_all(options.home.resolve(), options.keep or Path(scratch))
+        measure_all(options.home.resolve(), options.keep or Path(scratch), options.companies)
 
 
 if __name__ == "__main__":

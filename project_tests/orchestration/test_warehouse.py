@@ -27,7 +27,7 @@ def workspace(demo, tmp_path):
 
 
 def refresh(workspace):
-    with open_instance(workspace.home) as instance:
+    with open_instance(workspace.settings) as instance:
         result = defs.resolve_job_def("refresh_warehouse").execute_in_process(instance=instance)
     made = {event.asset_key for event in result.get_asset_materialization_events()}
     assert made == warehouse_assets.warehouse_assets.keys
@@ -93,7 +93,7 @@ def test_the_sensor_waits_for_rest_but_not_for_ever(workspace, demo, tmp_path, m
             cursor = context.cursor
         return started
 
-    with open_instance(workspace.home) as instance:
+    with open_instance(workspace.settings) as instance:
         assert ticks(2, Workspace(tmp_path / "empty")) == [False, False]
         assert ticks(4) == [False, True, False, False]
         instance.add_run(dg.DagsterRun("analyze", status=dg.DagsterRunStatus.STARTED))

@@ -163,4 +163,4 @@ def test_the_manuals_queries_run(built):
         q for block in re.findall(r"```sql\n(.*?)```", text, re.DOTALL) for q in block.split(";")
     ]
     results = [built.sql(query.replace("AAPL", "IRNMR")) for query in queries if query.strip()]
-    assert sum(bool(result.rows) for result in results) >= len(results) - 2  # it has used no model
+    assert sum(bool(result.rows) for result in results) == len(results) - 2  # no answers or spend

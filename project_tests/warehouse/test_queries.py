@@ -2,9 +2,12 @@
 
 import csv
 import json
+import os
 import shutil
+import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -83,6 +86,12 @@ def test_queries_as_people_write_them(built, monkeypatch):
     monkeypatch.setattr(reading, "MOST_VALUES", 100)
     with pytest.raises(BadInput, match="over 100 rows"):
         built.sql("from range(1000000000000)")
+
+
+def test_ctrl_c_ends_an_endless_query(built):
+    threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        built.sql("select count(*) from range(100000000000000) where range % 7 = 3")
 
 
 def test_an_empty_workspace_at_an_odd_path_fills_up(tmp_path):
@@ -168,3 +177,19 @@ def test_the_command_prints_tables_and_csv_and_refuses_bad_input(workspace, tmp_
     done = tieout("sql", "from panel")
     assert "LNTRN" in done.stdout and "Shown: 25 of 25 rows, and" in done.stderr
     assert "Choose from answers, " in tieout_json("sql", "--columns", "pannel", status=2)["error"]
+
+
+def test_a_store_on_postgres_is_followed_during_a_run(remote, model, tmp_path):
+    workspace, seen = Workspace(edgar_url="sample", model="gpt-4o-mini"), []
+    run = workspace.analyze(
+        "ZPHMT",
+        "2020-2021",
+        export="none",
+        on_progress=lambda _: seen.append(value(workspace, CELLS)),
+    )
+    assert seen[0] >= 1 and seen[-1] == 2
+    assert value(workspace, "select sum(calls) from model_spend") == run.usage.model_calls > 0
+    (tmp_path / "a.csv").write_text("Account,Jan 2025\nRevenue,10\n")
+    workspace.deal("acme").ingest(tmp_path / "a.csv")
+    workspace.deal("acme").approve("Revenue")
+    assert rows(workspace, "select amount from portfolio_kpis where approved") == [(10,)]

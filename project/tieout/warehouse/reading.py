@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -37,6 +38,7 @@ order by column_index"""
 def opened(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     """A connection that reaches this file and no other, cannot write, and cannot undo either."""
     with (
+        interruptible(),
         tempfile.TemporaryDirectory(prefix="tieout-") as spill,
         duckdb.connect(config=OFFLINE | {"temp_directory": spill}) as connection,
     ):
@@ -48,12 +50,23 @@ def opened(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
         yield connection
 
 
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """DuckDB wraps Ctrl-C in an error of its own."""
+    try:
+        yield
+    except RuntimeError as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            raise error.__cause__ from None
+        raise
+
+
 def check(query: str) -> None:
     """Refuses early, with a clear message, what the connection would refuse anyway."""
     with _explained(), duckdb.connect(config=OFFLINE | {"enable_external_access": False}) as parser:
         statements = parser.extract_statements(query)
     if len(statements) != 1:
-        raise BadInput(f"Give one SQL statement, not {len(statements)}.")
+        raise BadInput(f"Give one SQL statement. {query[:60]!r} has {len(statements)}.")
     if statements[0].type not in READING:
         raise BadInput(
             "The warehouse is read-only, so give a query such as SELECT, DESCRIBE or PIVOT. "
@@ -62,6 +75,18 @@ def check(query: str) -> None:
 
 
 def run(connection: duckdb.DuckDBPyConnection, query: str, parameters: Parameters) -> QueryResult:
+    """On another thread, as DuckDB may not look for Ctrl-C before a long query is over."""
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(_run, connection, query, parameters)
+        try:
+            return running.result()
+        finally:
+            while not running.done():  # again and again, as it may not have begun
+                connection.interrupt()
+                wait([running], 0.05)
+
+
+def _run(connection: duckdb.DuckDBPyConnection, query: str, parameters: Parameters) -> QueryResult:
     when = built_at(connection)
     with _explained():
         connection.execute(query, parameters)

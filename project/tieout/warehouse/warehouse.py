@@ -75,7 +75,7 @@ class Warehouse:
 
         with self._builds.draft("build") as path:
             draft = start_draft(self._store, self._settings, self._builds, path, anew=anew)
-            with duckdb.connect(path, config=WRITING) as connection:
+            with reading.interruptible(), duckdb.connect(path, config=WRITING) as connection:
                 load(connection, draft, "tieout")
                 if not draft.is_copy:
                     create_models(connection)

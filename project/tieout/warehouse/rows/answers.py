@@ -7,15 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pydantic import ValidationError
-from sqlalchemy import select
 
 from tieout.domain.analyses import BUILT_IN, Answer, Question
 from tieout.domain.panel import Cell
-from tieout.domain.runs import Run
 from tieout.domain.table import answer_value
 from tieout.research.questions import Asked, asked_key
 from tieout.store import Store
-from tieout.store.runs import runs
 from tieout.warehouse.rows.claims import Claims
 from tieout.warehouse.tables import Rows, exact
 
@@ -54,9 +51,7 @@ def answer_rows(store: Store, cells: Sequence[OffGrid], claims: Claims) -> Rows:
 @lru_cache(maxsize=1024)
 def _ordered(store: Store, run_id: str) -> tuple[Question, ...] | None:
     """The questions of a run's order. None for a workflow's run, which has many orders."""
-    with store.engine.connect() as connection:
-        run = connection.scalar(select(runs.c.run).where(runs.c.run_id == run_id))
-    return Run.model_validate_json(run).order.questions if run else None
+    return run.order.questions if (run := store.runs.get(run_id)) else None
 
 
 def _worth(question: Question, cell: Cell) -> int:
