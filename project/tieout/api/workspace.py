@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tieout.api.building import Building
 from tieout.api.callers import Callers
+from tieout.api.cluster import Cluster
 from tieout.api.deals import Deals
 from tieout.api.filings import Filings
 from tieout.api.onepagers import OnePagers
@@ -31,7 +32,17 @@ edgar_url = "{SAMPLE}"
 
 
 class Workspace(
-    Panels, Watching, Filings, Callers, RunPages, Building, OnePagers, Deals, Searching, Querying
+    Cluster,
+    Panels,
+    Watching,
+    Filings,
+    Callers,
+    RunPages,
+    Building,
+    OnePagers,
+    Deals,
+    Searching,
+    Querying,
 ):
     """A folder that holds settings, the store, exports and a Dagster instance.
 

@@ -54,6 +54,10 @@ class Order(Frozen):
     formats: tuple[str, ...] = ()
     out: Path | None = None
 
+    def of_one(self, ticker: str) -> "Order":
+        years = {ticker: self.years_by_ticker[ticker]} if ticker in self.years_by_ticker else {}
+        return self.model_copy(update={"tickers": (ticker,), "years_by_ticker": years})
+
     @property
     def size(self) -> int:
         """The number of cells."""

@@ -16,6 +16,7 @@ from tieout.orchestration.cancelling import unless_cancelled
 from tieout.orchestration.grid import MODEL_TAG
 from tieout.orchestration.recording import Event, Recorder
 from tieout.orchestration.resources import Site
+from tieout.orchestration.spreading import is_worth_spreading, spread
 from tieout.reports.editions import save_edition
 from tieout.reports.saving import save_exports
 from tieout.reports.screens.grid import Tally
@@ -56,8 +57,10 @@ def carry_out(
     # While the claim stands, others can tell that this run is alive.
     store.claims.take(run.run_id)
     store.runs.save(run)
+    is_spread = is_worth_spreading(site.settings, order)
+    fill = partial(spread, context, site, researcher) if is_spread else researcher.run
     try:
-        work = unless_cancelled(partial(researcher.run, order), store, run.run_id)
+        work = unless_cancelled(partial(fill, order), store, run.run_id)
         with closing(stream_lots(work)) as lots:
             for lot in lots:
                 store.runs.note_all(run.run_id, [(one, _is_selected(one, selected)) for one in lot])

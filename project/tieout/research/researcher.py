@@ -68,6 +68,7 @@ class Researcher:
         """
         self._in_outline = in_outline
         self.run_id = run_id
+        self.capped_elsewhere = False  # the cap has stopped a worker of the same run
         self._store = store
         self._edgar = EdgarClient(settings)
         self._workers = Workers(cells)
@@ -103,7 +104,7 @@ class Researcher:
 
     @property
     def budget_reached(self) -> bool:
-        return bool(self._model and self._model.client.budget_reached)
+        return self.capped_elsewhere or bool(self._model and self._model.client.budget_reached)
 
     async def run(self, order: Order, emit: Emit) -> None:
         """Opens, fills one order, and closes."""

@@ -57,6 +57,7 @@ class Claims:
         )
         is_lapsed = claims.c.expires_at < clock(engine)
         self._take_lapsed = update(claims).where(is_wanted, is_lapsed).values(lease)
+        self._lapsed = select(claims.c.key).where(is_wanted, is_lapsed)
         self._release = delete(claims).where(is_wanted, is_mine)
         self._extend = update(claims).where(is_mine).values(lease)
         self._standing = standing(engine).where(is_wanted).with_only_columns(claims.c.expires_at)
@@ -84,6 +85,11 @@ class Claims:
     def stands(self, key: str) -> bool:
         """True while its owner lives, and for a few seconds after a kill."""
         return self._stands_until(key) is not None
+
+    def has_lapsed(self, key: str) -> bool:
+        """Its owner neither renewed nor released it."""
+        with self._engine.connect() as connection:
+            return connection.scalar(self._lapsed, {"wanted": key}) is not None
 
     def owner_lives(self, key: str) -> bool:
         """Waits until the claim is either renewed or over."""

@@ -43,25 +43,24 @@ class Shards:
     def __init__(self, engine: Engine, run_id: str) -> None:
         self._engine, self._run_id = engine, run_id
         self._own = shards.c.run_id == run_id
+        is_free = shards.c.worker.is_(None) | shards.c.worker.not_in(standing(engine))
+        undone = select(shards.c.ticker).where(self._own, shards.c.made.is_(None))
+        self._free = undone.where(is_free).limit(1)
 
     def offer(self, tickers: Sequence[str]) -> None:
+        """While the run holds a claim on its id."""
         rows = [
             {"run_id": self._run_id, "ticker": ticker, "place": place, "capped": False}
             for place, ticker in enumerate(tickers)
         ]
         with self._engine.begin() as connection:
+            killed_runs = shards.c.run_id.not_in(standing(self._engine))
+            connection.execute(delete(shards).where(killed_runs))
             connection.execute(insert(shards), rows)
 
     def take(self, worker: str) -> str | None:
         """The next company that nobody has, or whose worker has died."""
-        is_free = shards.c.worker.is_(None) | shards.c.worker.not_in(standing(self._engine))
-        first = (
-            select(shards.c.ticker)
-            .where(self._own, shards.c.made.is_(None), is_free)
-            .order_by(shards.c.place)
-            .limit(1)
-            .with_for_update(skip_locked=True)
-        )
+        first = self._free.order_by(shards.c.place).with_for_update(skip_locked=True)
         with self._engine.begin() as connection:
             ticker: str | None = connection.scalar(first)
             if ticker:
@@ -81,9 +80,9 @@ class Shards:
             rows = connection.execute(finished.returning(shards.c.made, shards.c.capped))
             return [Done._make([*json.loads(row.made), row.capped]) for row in rows]
 
-    def any(self) -> bool:
+    def any_free(self) -> bool:
         with self._engine.connect() as connection:
-            return connection.scalar(select(shards.c.ticker).where(self._own).limit(1)) is not None
+            return connection.scalar(self._free) is not None
 
     def withdraw(self) -> None:
         with self._engine.begin() as connection:

@@ -14,6 +14,7 @@ HEADINGS = {
     "deals": "Portfolio",
     "onepagers": "Portfolio",
     "serving": "Servers",
+    "cluster": "Upkeep",
 }
 
 for module, heading in HEADINGS.items():

@@ -1,0 +1,138 @@
+"""Moving what a workspace holds: to servers, into a backup, and out of one."""
+
+import filecmp
+import re
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zlib import error as ZlibError
+
+from tieout.api.base import FOLDERS, NEW_SETTINGS
+from tieout.domain.copies import Copied
+from tieout.domain.errors import BadInput
+from tieout.orchestration.copying import copy_dagster
+from tieout.settings import SERVERS, Settings
+from tieout.store import Store, open_store
+from tieout.store.copying import copy_store, has_rows, lasting_tables
+from tieout.store.postgres import place_of
+from tieout.system.files import written_whole
+
+DATABASE = "store/tieout.db"
+
+
+def copy_into(source: Settings, target: Settings, store: Store) -> Copied:
+    """The store comes last, so that after a kill the same command can go on."""
+    refuse_unless_empty(store)
+    old = open_store(source)
+    notes = copy_dagster(source, target)
+    held = {entry.name for _, entry in store.blobs.entries()}
+    copied = copy_store(old, store.engine, store.blobs.shelf.write, held)
+    old.engine.dispose()
+    return copied.model_copy(
+        update={"to": place_of(store.engine), "notes": (*notes, *copied.notes)}
+    )
+
+
+def refuse_unless_empty(store: Store) -> None:
+    if has_rows(store.engine, lasting_tables()):
+        raise BadInput(
+            f"{place_of(store.engine)} is in use, and nothing is ever written over. Name a new "
+            "database in TIEOUT_DATABASE_URL, or for a folder, a new one with --home."
+        )
+
+
+def back_up(settings: Settings, store: Store, file: Path) -> Copied:
+    """A ZIP of an embedded workspace, wherever this one keeps its store."""
+    if file.exists():
+        raise BadInput(f"{file} exists, and a backup is never written over. Name a new file.")
+    own = list(_own_files(settings))
+    with (
+        written_whole(file) as scratch,
+        tempfile.TemporaryDirectory(dir=file.parent, prefix=".tieout-") as folder,
+    ):
+        scratch.touch(0o600)  # it holds every deal's files
+        staged = settings.embedded_at(Path(folder))
+        with ZipFile(
+            scratch, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as zipped:
+            one_writer = threading.Lock()
+
+            def write(name: str, packed: bytes) -> None:
+                with one_writer:
+                    zipped.writestr(f"store/blobs/{name}", packed, ZIP_STORED)
+
+            copy_dagster(settings, staged)
+            engine = open_store(staged).engine
+            copied = copy_store(store, engine, write)
+            engine.dispose()  # which empties the write-ahead log into the database
+            for path in sorted(staged.home.rglob("*.db*")):
+                zipped.write(path, path.relative_to(staged.home))
+            for path in own:
+                zipped.write(path, path.relative_to(settings.home))
+    return copied.model_copy(update={"to": str(file), "files": len(own)})
+
+
+def restore(settings: Settings, store: Store, file: Path) -> Copied:
+    refuse_unless_empty(store)
+    with tempfile.TemporaryDirectory(dir=settings.home, prefix=".tieout-") as folder:
+        staged = settings.embedded_at(Path(folder))
+        _unpack(file, staged.home)
+        open_store(staged).engine.dispose()  # refuses a backup from a newer release
+        _forget_servers(staged.home / "tieout.toml")
+        paths = [path.relative_to(staged.home) for path in _unpacked_files(staged.home)]
+        notes = [note for path in paths if (note := _put_back(staged.home, settings.home, path))]
+        copied = copy_into(staged, settings, store)
+    return copied.model_copy(update={"files": len(paths), "notes": (*notes, *copied.notes)})
+
+
+def _own_files(settings: Settings) -> Iterator[Path]:
+    """Those that the user wrote or was given. Tieout's scratch files start with a dot."""
+    home = settings.home
+    named = {home / "tieout.toml", (home / (settings.fund_logo or "")).resolve()}
+    within = {path for name in FOLDERS for path in (home / name).rglob("[!.]*")}
+    return (one for one in sorted(named | within) if one.is_file() and one.is_relative_to(home))
+
+
+def _unpacked_files(home: Path) -> list[Path]:
+    tops = (one for one in home.iterdir() if one.name not in ("store", "dagster"))
+    return sorted(path for top in tops for path in (top, *top.rglob("*")) if path.is_file())
+
+
+def _unpack(file: Path, folder: Path) -> None:
+    try:
+        with ZipFile(file) as zipped:
+            if DATABASE not in zipped.namelist():
+                raise BadInput(f"{file} is not a backup of Tieout's: it has no {DATABASE}.")
+            needed = 2 * sum(one.file_size for one in zipped.infolist())
+            if needed > shutil.disk_usage(folder).free:
+                raise BadInput(
+                    f"Restoring {file} needs {needed / 1e9:.1f} GB free in {folder.parent}."
+                )
+            zipped.extractall(folder)
+    except (FileNotFoundError, IsADirectoryError):
+        raise BadInput(f"There is no file {file}. `tieout backup` makes one.") from None
+    except (BadZipFile, ZlibError, EOFError) as error:
+        raise BadInput(
+            f"{file} is damaged or is no backup ({error}). Nothing was restored."
+        ) from None
+
+
+def _forget_servers(path: Path) -> None:
+    """Or the restored workspace would use the old one's store in place of its own."""
+    if path.exists():
+        lines = rf"(?m)^(?=[ \t]*[\"']?({'|'.join(SERVERS)})\b)"
+        path.write_text(re.sub(lines, "# ", path.read_text("utf-8-sig")), "utf-8")
+
+
+def _put_back(staged: Path, home: Path, name: Path) -> str | None:
+    source, target, note = staged / name, home / name, None
+    is_new = not target.exists() or filecmp.cmp(source, target, shallow=False)
+    if not is_new and target.read_text("utf-8", "replace") != NEW_SETTINGS:
+        target = target.with_name(f".{name.name}.restored")  # hidden, or the inbox would take it
+        note = f"{home / name} differs and was kept. The backup's is {target}."
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source.replace(target)
+    return note

@@ -1,0 +1,103 @@
+"""The workers that a run has called. Each answers with a Dagster run of the job `shards`."""
+
+import logging
+from collections.abc import Sequence
+
+import dagster as dg
+from dagster._core.definitions.reconstruct import ReconstructableJob
+from dagster._grpc.types import ExecuteRunArgs
+from dagster._serdes import pack_value
+from dagster_celery.tasks import create_execute_job_task
+from kombu.exceptions import OperationalError
+
+from tieout.orchestration import shard_job
+from tieout.orchestration.celery_app import celery_app
+from tieout.settings import Settings
+from tieout.store import Store
+
+log = logging.getLogger(__name__)
+
+FOR_RUN_TAG = "tieout/for_run"
+FEWEST_CALLS_OPEN = 2
+MOST_FAILURES = 20  # or a worker that is set up wrongly would be called for ever
+QUIET = {"console": {"config": {"log_level": "ERROR"}}}
+
+
+class Crew:
+    def __init__(
+        self, instance: dg.DagsterInstance, settings: Settings, store: Store, call: shard_job.Call
+    ) -> None:
+        self._instance, self._store, self._call = instance, store, call
+        self._app = celery_app(settings, store)
+        self._task = create_execute_job_task(self._app)
+        self._unfinished: list[str] = []
+        self._complaints: set[str] = set()
+        self._failures = 0
+        self.at_work = self._open = 0
+
+    @property
+    def may_come(self) -> bool:
+        return self._failures < MOST_FAILURES
+
+    def look(self) -> None:
+        self.at_work = self._open = 0
+        for run in self._runs():
+            if run.is_finished:
+                self._unfinished.remove(run.run_id)
+                if run.is_failure:
+                    self._complain(self._error_of(run))
+            elif run.status == dg.DagsterRunStatus.NOT_STARTED:
+                self._open += 1
+            elif self._store.claims.has_lapsed(run.run_id):
+                self._instance.report_run_failed(run, "The process was ended.")
+            else:
+                self.at_work += self._store.claims.stands(run.run_id)
+
+    def call_more(self) -> None:
+        """Keeps as many calls open as are answered, so that any number of workers soon joins."""
+        try:
+            while self.may_come and self._open < max(FEWEST_CALLS_OPEN, self.at_work):
+                self._call_one()
+                self._open += 1
+        except OperationalError as error:
+            log.warning(f"Redis cannot be reached ({error}). Check TIEOUT_BROKER_URL.")
+            self._failures = MOST_FAILURES
+
+    def dismiss(self) -> None:
+        """Those at work leave by themselves."""
+        self.look()
+        for run in self._runs():
+            if run.status == dg.DagsterRunStatus.NOT_STARTED:
+                self._instance.report_run_canceled(run, "No more workers were needed.")
+        self._app.close()
+
+    def _runs(self) -> Sequence[dg.DagsterRun]:
+        ids = self._unfinished
+        return self._instance.get_runs(dg.RunsFilter(run_ids=ids)) if ids else []
+
+    def _call_one(self) -> None:
+        job = ReconstructableJob.for_module(shard_job.__name__, shard_job.shards.name)
+        origin = job.get_python_origin()
+        config = dg.RunConfig(ops={shard_job.fill_shards.name: self._call}, loggers=QUIET)
+        run = self._instance.create_run_for_job(
+            shard_job.shards,
+            run_config=config.to_config_dict(),
+            tags={FOR_RUN_TAG: self._call.run_id},
+            job_code_origin=origin,
+        )
+        self._unfinished.append(run.run_id)
+        # With no reference to this instance, which would carry a password: a worker has its own.
+        arguments = ExecuteRunArgs(origin, run.run_id, instance_ref=None)
+        self._task.apply_async(kwargs={"execute_job_args_packed": pack_value(arguments)})
+
+    def _error_of(self, run: dg.DagsterRun) -> str:
+        for entry in self._instance.all_logs(run.run_id, dg.DagsterEventType.STEP_FAILURE):
+            if error := entry.get_dagster_event().step_failure_data.error:
+                return (error.cause or error).message.strip().partition(": ")[2]
+        return "Its process was ended."
+
+    def _complain(self, cause: str) -> None:
+        self._failures += 1
+        if cause not in self._complaints:
+            self._complaints.add(cause)
+            log.warning(f"A worker dropped out, and the others do its share. {cause}")

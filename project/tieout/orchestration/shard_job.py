@@ -1,0 +1,72 @@
+"""The job that a Celery worker runs: shards of another run's order, until none is left."""
+
+import json
+import threading
+from contextlib import aclosing
+
+import dagster as dg
+
+from tieout.domain.base import content_hash
+from tieout.domain.orders import Order
+from tieout.research.catalog import research_version
+from tieout.research.researcher import Researcher
+from tieout.research.sharding import Hand, help_with
+from tieout.settings import Settings, load_settings
+from tieout.store import open_store
+from tieout.store.shards import Shards
+from tieout.system.tasks import run_to_end
+from tieout.system.versions import code_version
+
+# A worker takes these from the run. Its keys and the addresses that it calls are its own.
+RUN_SETTINGS = {
+    *("edgar_identity", "edgar_rate", "prompts", "model", "temperature", "reasoning_effort"),
+    *("max_cost", "max_tokens", "price_input", "price_output", "max_in_flight", "model_timeout"),
+    *("batch", "unattended", "daily_max_cost"),
+}
+# Set when the worker is asked to stop: it then finishes what it holds, and takes no more.
+leaving = threading.Event()
+
+
+class Call(dg.Config):
+    run_id: str
+    budget_id: str
+    order: str
+    settings: str
+    likeness: str
+
+
+def likeness(settings: Settings) -> str:
+    """What must be the same on two machines for them to make the same results."""
+    endpoint = settings.base_url if settings.model else None
+    return content_hash(research_version(), code_version("filings"), settings.edgar_url, endpoint)
+
+
+@dg.op
+def fill_shards(context: dg.OpExecutionContext, config: Call) -> None:
+    settings = load_settings().model_copy(update=json.loads(config.settings))
+    if likeness(settings) != config.likeness:
+        raise dg.Failure(
+            "Its version of Tieout, TIEOUT_EDGAR_URL or OPENAI_BASE_URL is not that of the run."
+        )
+    store, order = open_store(settings), Order.model_validate_json(config.order)
+    shards = Shards(store.engine, config.run_id)
+
+    async def work() -> None:
+        async with (
+            Researcher(settings, store, config.budget_id, order.size) as researcher,
+            aclosing(Hand(researcher, order, shards, context.run_id)) as hand,
+        ):
+            await help_with(
+                hand, lambda: store.claims.stands(config.run_id), lambda: not leaving.is_set()
+            )
+
+    store.claims.take(context.run_id)
+    try:
+        run_to_end(work)
+    finally:
+        store.claims.release(context.run_id)
+
+
+@dg.job(executor_def=dg.in_process_executor)
+def shards() -> None:
+    fill_shards()

@@ -1,0 +1,71 @@
+"""Filling an order's shards, which are its companies, side by side with other machines."""
+
+import asyncio
+import os
+from collections.abc import Callable
+
+from tieout.domain.orders import Order
+from tieout.domain.panel import Cell, CompanySummary
+from tieout.research.researcher import Researcher
+from tieout.store.shards import Done, Shards
+
+# What one machine holds at a time: enough to keep it busy, and no more than its share at the end.
+CELLS_A_CORE, CELLS_WITH_A_MODEL = 8, 100
+
+
+class Hand:
+    """The shards that one machine has taken. `holder` is the key of its claim."""
+
+    def __init__(self, researcher: Researcher, order: Order, shards: Shards, holder: str) -> None:
+        self._researcher, self._order = researcher, order
+        self._shards, self._holder = shards, holder
+        cells = (
+            CELLS_WITH_A_MODEL if researcher.model_name else CELLS_A_CORE * (os.cpu_count() or 1)
+        )
+        self._most = max(2, cells * len(order.tickers) // order.size)
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self._tasks)
+
+    def top_up(self) -> None:
+        while len(self._tasks) < self._most and (ticker := self._shards.take(self._holder)):
+            self._tasks.add(asyncio.create_task(self._fill(ticker)))
+
+    async def wait(self, seconds: float) -> None:
+        """Until a shard is finished, or so long at most."""
+        if not self._tasks:
+            await asyncio.sleep(seconds)
+            return
+        done, self._tasks = await asyncio.wait(
+            self._tasks, timeout=seconds, return_when=asyncio.FIRST_COMPLETED
+        )
+        for task in done:
+            task.result()
+
+    async def aclose(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _fill(self, ticker: str) -> None:
+        cells: list[str] = []
+        summaries: list[str] = []
+
+        def note(made: Cell | CompanySummary) -> None:
+            (cells if isinstance(made, Cell) else summaries).append(made.id)
+
+        await self._researcher.fill(self._order.of_one(ticker), note)
+        self._shards.finish(ticker, Done(cells, summaries, self._researcher.budget_reached))
+
+
+async def help_with(
+    hand: Hand, is_wanted: Callable[[], bool], may_take: Callable[[], bool]
+) -> None:
+    """Works until nothing is left to take, or the run has ended."""
+    while is_wanted():
+        if may_take():
+            hand.top_up()
+        if not hand:
+            return
+        await hand.wait(1)

@@ -1,0 +1,150 @@
+import os
+import shutil
+from zipfile import ZipFile
+
+import pytest
+from sqlalchemy import select
+
+from project_tests.helpers import dagster, partitions, tieout, tieout_json
+from tieout import BadInput, Workspace
+from tieout.domain.errors import Failed
+from tieout.store.blobs import name_of
+from tieout.store.copying import lasting_tables
+from tieout.store.passages import Passages
+
+
+@pytest.fixture
+def used(demo, tmp_path, monkeypatch):
+    """A copy of the demo's workspace, with a run of a workflow and an embedding too."""
+    monkeypatch.delenv("TIEOUT_EDGAR_URL")
+    home = shutil.copytree(demo[0], tmp_path / "my fund é")
+    (home / "workflows" / "w.yaml").write_text(
+        "steps: [{step_id: a, type: wait, config: {seconds: 0}}]"
+    )
+    workspace = Workspace(home)
+    workspace.settings = workspace.settings.embedded_at(home)
+    workspace.start("w").wait()
+    Passages(workspace._store.engine).put_vectors("m", {-(2**62): bytes(range(100)) + b"\1\0"})
+    return workspace
+
+
+def contents(workspace):
+    store = workspace._store
+    with store.engine.connect() as connection:
+        rows = {t.name: sorted(map(repr, connection.execute(select(t)))) for t in lasting_tables()}
+    return rows, {address: store.blobs.get(address) for address, _ in store.blobs.entries()}
+
+
+def test_a_workspace_goes_to_servers_and_back_through_a_backup_whole(used, demo, remote, tmp_path):
+    before, cells = contents(used), {f"{c.ticker}|{c.year}" for c in demo[1].cells}
+    assert all(before[0][name] for name in ("approvals", "outputs", "workflow_runs", "embeddings"))
+
+    copied = tieout_json("copy-to-servers", "--home", used.home)
+    served = Workspace(used.home)
+    assert (copied["notes"], copied["blobs"]) == ([], len(before[1]))
+    assert contents(served) == before
+    assert partitions(used.home, "filings", "MATERIALIZED") == cells
+    with pytest.raises(BadInput, match="is in use"):
+        served.copy_to_servers()
+
+    # New rows get new ids there, in the store and in Dagster, from Dagster's own command too.
+    deal = served.deal(served.deals().rows[0].deal)
+    assert deal.revoke().rows
+    done = dagster(used.home, "asset", "materialize", "--select", "aggregates")
+    assert done.returncode == 0, done.stderr
+    after = contents(served)
+    assert after != before
+    assert contents(used) == before
+
+    backup = served.backup(tmp_path)
+    with ZipFile(backup.to) as zipped:
+        assert not any(b"w0rd" in zipped.read(name) for name in zipped.namelist())
+    assert b"w0rd" not in (used.home / "dagster" / "dagster.yaml").read_bytes()
+    for name in "TIEOUT_DATABASE_URL", "TIEOUT_BLOBS_URL":
+        del os.environ[name]
+    assert tieout_json("restore", backup.to, "--home", tmp_path / "new")["notes"] == []
+    restored = Workspace(tmp_path / "new")
+    assert contents(restored) == after
+    assert partitions(restored.home, "filings", "MATERIALIZED") == cells
+    for name in "tieout.toml", "workflows/w.yaml":
+        assert (restored.home / name).read_bytes() == (used.home / name).read_bytes()
+
+
+def test_a_backup_and_a_restore_write_over_nothing(used, tmp_path):
+    address, _ = next(used._store.blobs.entries())
+    used._store.blobs.shelf.write(name_of(address), b"noise")
+    with (used.home / "tieout.toml").open("a") as settings:
+        settings.write('database_url = "postgresql://127.0.0.1:9/a"\nblobs_url = "s3://b"\n')
+    backup = used.backup(tmp_path / "b.zip")
+    assert [address in note for note in backup.notes] == [True]
+    with pytest.raises(BadInput, match="never written over"):
+        used.backup(backup.to)
+    with pytest.raises(BadInput, match="is in use"):
+        used.restore(backup.to)
+
+    new = Workspace(tmp_path / "new")
+    whole = (tmp_path / "b.zip").read_bytes()
+    for bad in whole[:-100], whole[:5000] + b"x" * 50 + whole[5050:], b"text":
+        (tmp_path / "bad.zip").write_bytes(bad)
+        with pytest.raises(BadInput, match="damaged or is no backup"):
+            new.restore(tmp_path / "bad.zip")
+    (new.home / "workflows" / "w.yaml").write_text("mine")
+    assert "differs and was kept" in new.restore(backup.to).notes[0]
+    assert (new.home / "workflows" / "w.yaml").read_text() == "mine"
+    assert Workspace(new.home).settings.database_url is None
+    assert Workspace(new.home).settings.edgar_url == "sample"
+
+
+def test_the_wrong_shelf_is_refused_and_an_outage_is_no_loss(remote, postgres):
+    blobs = Workspace()._store.blobs
+    address = blobs.put(b"filing")
+    with pytest.raises(BadInput, match="does not keep its blobs in s3://tieout/other"):
+        Workspace(blobs_url="s3://tieout/other").watched()
+    with postgres.database() as url, pytest.raises(BadInput, match="of another database"):
+        Workspace(database_url=url).watched()
+    with pytest.raises(Failed, match="NoSuchBucket"):
+        Workspace(blobs_url="s3://misspelt").watched()
+
+    done = tieout(
+        "deals", TIEOUT_DATABASE_URL=remote["TIEOUT_DATABASE_URL"].replace("w0rd", "wrong")
+    )
+    assert (done.returncode, "password authentication failed" in done.stderr) == (1, True)
+    assert "wrong" not in done.stderr
+    assert blobs.get(address) == b"filing"
+
+
+def test_a_store_goes_on_after_its_server_restarts(remote, postgres):
+    workspace = Workspace()
+    workspace._store.companies.watch(["A"])
+    postgres.control("stop")
+    try:
+        with pytest.raises(Failed, match=r"at 127\.0\.0\.1:\d+ cannot be used"):
+            workspace.watched()
+    finally:
+        postgres.control("start")
+    assert workspace.watched() == ["A"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"database_url": "postgresql://h/d"}, "Give both"),
+        ({"broker_url": "redis://h"}, "store that they share"),
+        (
+            {"database_url": "mysql://u:hunter2@h/d", "blobs_url": "s3://b"},
+            "write it like postgresql",
+        ),
+        ({"database_url": "postgres://u:hunter2/@h/d", "blobs_url": "s3://b"}, "escaped"),
+        ({"database_url": "postgres://h/d", "blobs_url": "bucket"}, "like s3://bucket"),
+    ],
+)
+def test_servers_that_are_named_wrongly_are_refused(settings, message):
+    with pytest.raises(BadInput, match=message) as refusal:
+        Workspace(**settings)
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_a_password_in_the_settings_file_is_refused(tmp_path):
+    (tmp_path / "tieout.toml").write_text('database_url = "postgresql://u:hunter2@h/d"')
+    with pytest.raises(BadInput, match="holds a password"):
+        Workspace(tmp_path)
