@@ -11,6 +11,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from tieout.api.workspace import Workspace
+from tieout.domain.panel import Cell, CompanySummary, Outline
 from tieout.studio.calls import all_calls
 from tieout.studio.guard import guarded
 from tieout.studio.started import cancelling_at_exit
@@ -22,6 +23,8 @@ STATIC = Path(__file__).parent / "static"
 def make_app(workspace: Workspace, names: Sequence[str]) -> ASGIApp:
     """`names` are the hosts under which it answers."""
     workspace.watched()  # makes the workspace before calls come in together
+    for kind in (Cell, CompanySummary, Outline):  # so that the first click does not wait for it
+        kind.model_rebuild()
     calls = [
         Route(f"/{call.name}", call.answer, methods=["GET" if call.is_download else "POST"])
         for call in all_calls()

@@ -34,7 +34,7 @@ function Heading({ opinion, at, of }: { opinion: Opinion; at: Given; of: number 
     <header className="stack opinion-head">
       <div className="row">
         <h2>{title}</h2>
-        <span className="grow">{verdict && <Badge tone="accent">{words(verdict)}</Badge>}</span>
+        <span className="grow">{verdict && <Badge>{words(verdict)}</Badge>}</span>
         {score !== null && (
           <span className="number">
             <Tie to={{ ...at, field }} className="headline">
@@ -89,7 +89,7 @@ function Finding({ point, at }: { point: Point; at: Given }) {
       )}
       {quotes.map((one) => (
         <Tie key={one.field} to={{ ...at, field: one.field }} className="quote">
-          <span>{one.text}</span>
+          <span>{one.text.replaceAll(" | ", "\u2003")}</span>
         </Tie>
       ))}
     </li>

@@ -6,6 +6,7 @@ import type { Grid, GridRow, Run } from "../api";
 import { Tie } from "../tieout/Tie";
 import { count, Empty, useParam } from "../ui";
 import { useArrowKeys } from "./arrows";
+import { Gaps } from "./Gaps";
 import {
   boundOf,
   type Column,
@@ -177,6 +178,7 @@ export function GridTable({ base, column, grid, questions, onRetry }: GridProps)
             <tr style={{ height: virtual.getTotalSize() - (inView.at(-1)?.end ?? 0) }} />
           </tbody>
         </table>
+        <Gaps rows={rows} spots={spots} column={column} />
         {!rows.length && (
           <Empty icon={SearchX} title="No company matches">
             Clear the filter, or choose All.

@@ -9,7 +9,7 @@ import { Start } from "./Start";
 const open = (run: Run) => navigate(`/panel?run=${run.run_id}`);
 
 export function NewPanel() {
-  const isDemo = useApi("shell.about", {}, { fixed: true }).data?.is_demo;
+  const sample = useApi("shell.about", {}, { fixed: true }).data?.sample.join(" ");
   return (
     <Start
       wanted={({ tickers = "", years = "", form }) => ({ tickers, years, form })}
@@ -17,9 +17,15 @@ export function NewPanel() {
     >
       <Field
         label="Tickers"
-        hint={isDemo ? "The demo has only its fictional companies." : "Or CIKs. Paste a list."}
+        hint={sample ? "The demo has only its fictional companies." : "Or CIKs. Paste a list."}
       >
-        <textarea name="tickers" rows={2} required placeholder={isDemo ? "" : "AAPL GOOGL NVDA"} />
+        <textarea
+          name="tickers"
+          rows={2}
+          required
+          defaultValue={sample}
+          placeholder="AAPL GOOGL NVDA"
+        />
       </Field>
       <div className="pair">
         <Field label="Fiscal years" hint="Such as 2021-2024, or last 5.">

@@ -43,7 +43,7 @@ export function App() {
         </nav>
         {about && (
           <span className="row muted about" title={about.home}>
-            {about.is_demo && <Badge tone="warn">Fictional companies</Badge>}
+            {about.sample.length > 0 && <Badge tone="warn">Fictional companies</Badge>}
             {about.name} · {about.model ?? "built-in analyst"}
           </span>
         )}

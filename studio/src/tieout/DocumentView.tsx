@@ -31,7 +31,8 @@ function Pages(props: { document: string; near: DocumentPages; marks: Mark[] }) 
     const mark = view.querySelector("mark.first");
     if (mark) {
       const top = mark.getBoundingClientRect().top - view.getBoundingClientRect().top;
-      view.scrollTop += top - view.clientHeight * 0.42;
+      // A number stands lower than a passage, to leave room for its table's title and units.
+      view.scrollTop += top - view.clientHeight * (mark.closest("td") ? 0.62 : 0.3);
       mark.scrollIntoView({ block: "nearest", inline: "nearest" }); // in a wide table
     }
   }, []);

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp, ExternalLink, FileQuestion } from "lucide-react";
 import { useState } from "react";
-import { type Args, type Place, type TieOut, useApi } from "../api";
+import { type Place, type TieOut, useApi } from "../api";
 import { Badge, Button, Empty, Loaded, Notice } from "../ui";
 import { DocumentView } from "./DocumentView";
 import { ModelCalls } from "./ModelCalls";
@@ -16,15 +16,15 @@ export function FilingTie({ target }: { target: Target }) {
     run: target.run ?? "",
     step: target.step ?? "",
   };
-  const query = useApi("tie.out", args, { fixed: !!args.run });
+  const query = useApi("tie.out", args, { fixed: !!args.run, keep: true });
   return (
     <Loaded query={query} what="the source">
-      {(tie) => <Traced key={JSON.stringify(args)} tie={tie} args={args} />}
+      {(tie) => <Traced key={[tie.run_id, tie.ticker, tie.year, tie.field].join()} tie={tie} />}
     </Loaded>
   );
 }
 
-function Traced({ tie, args }: { tie: TieOut; args: Args<"tie.out"> }) {
+function Traced({ tie }: { tie: TieOut }) {
   const [place, setPlace] = useState(tie.first);
   const places = [...tie.inputs.flatMap((one) => one.places), ...tie.quotes];
   return (
@@ -48,7 +48,7 @@ function Traced({ tie, args }: { tie: TieOut; args: Args<"tie.out"> }) {
           <Notice tone={tie.status === "failed" ? "bad" : "plain"} text={tie.reason} />
         )}
         <Sources tie={tie} shown={place} onShow={setPlace} />
-        {tie.calls.length > 0 && <ModelCalls calls={tie.calls} args={args} />}
+        {tie.calls.length > 0 && <ModelCalls tie={tie} />}
       </div>
       {place && <Filing place={place} places={places} onShow={setPlace} />}
     </>

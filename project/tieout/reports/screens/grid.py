@@ -109,11 +109,11 @@ class Tally(BaseModel):
             return True
         deadline = time.monotonic() + READING_SECONDS
         for noted in store.runs.noted(run.run_id, after=self._last_read):
-            if time.monotonic() > deadline:
-                return False
             load = store.results.load
             self.add(load(noted.key, Cell) if noted.year else load(noted.key, CompanySummary))
             self._last_read = noted.id
+            if time.monotonic() >= deadline:
+                return False
         if run.ended_at:  # one that only seems killed may yet go on
             self.save(store, run.run_id)
         return True

@@ -25,7 +25,7 @@ class Place:
     """A number or a quote in a filing. One that only the XBRL data holds has no `start`."""
 
     text: str
-    label: str  # a number's printed row, or a quote's Item
+    label: str  # a number's printed row, or a quote's year and Item
     element: str | None  # a number's XBRL tag
     filing: str
     url: str | None
@@ -55,6 +55,7 @@ class TieOut(Frozen):
     run_id: str
     ticker: str
     year: int | None
+    field: str
     status: Status
     title: str
     text: str | None  # its value
@@ -95,9 +96,11 @@ def traced(store: Store, why: Explanation, trail: Trail, cells: Iterable[Cell]) 
     """`cells` are those in which its numbers and quotes stand."""
     title, text = _heading(trail, why, store) if trail[1:] else ("", None)
     filings = _Filings(cells)
-    inputs = [filings.input(one) for one in why.facts]
+    facts = {fact_address(one.fiscal_year, one.fact): one for one in why.facts}
+    used = [address for figure in why.working for address in figure.inputs if address in facts]
+    numbered = {address: n for n, address in enumerate(dict.fromkeys([*used, *facts]))}
+    inputs = [filings.input(facts[address]) for address in numbered]
     quotes = [filings.quote(one.evidence) for one in why.quotes]
-    numbered = {fact_address(one.fiscal_year, one.fact): n for n, one in enumerate(why.facts)}
     working = [
         Working(
             label=figure.label,
@@ -108,14 +111,14 @@ def traced(store: Store, why: Explanation, trail: Trail, cells: Iterable[Cell]) 
         )
         for figure in why.working
     ]
-    used = [*(working[0].inputs if working else ()), *range(len(inputs))]
-    shown = [*(place for n in used for place in inputs[n].places), *quotes]
+    shown = [*(place for one in inputs for place in one.places), *quotes]
     if clicked := _clicked(trail):
         shown = [filings.quote(clicked)]
     return TieOut(
         run_id=why.run_id,
         ticker=why.ticker,
         year=why.year,
+        field=why.field,
         status="ok",
         title=title,
         text=text,
@@ -196,7 +199,7 @@ class _Filings:
         # Only what changed quotes a filing that is not a cell's own, and that is of one cell.
         before = [(one.changes.prior, one.year - 1) for one in cells if one.changes]
         filing, year = (own or before)[0]
-        link = quote_link(evidence, filing, "")
+        link = quote_link(evidence, filing, f"FY{year}")
         name = _name(filing, f"FY{year}")
         return Place(
             evidence.quote,

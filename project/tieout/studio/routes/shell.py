@@ -2,6 +2,7 @@
 
 from tieout.api.workspace import Workspace
 from tieout.domain.base import Frozen
+from tieout.filings.edgar.sample import sample_tickers
 from tieout.settings import SAMPLE
 
 
@@ -10,7 +11,7 @@ class About(Frozen):
     home: str
     model: str | None
     max_cost: float
-    is_demo: bool
+    sample: list[str]  # the fictional companies, in the demo's workspace
 
 
 def about(workspace: Workspace) -> About:
@@ -20,5 +21,5 @@ def about(workspace: Workspace) -> About:
         home=str(workspace.home),
         model=settings.model or None,
         max_cost=settings.max_cost,
-        is_demo=settings.edgar_url == SAMPLE,
+        sample=sample_tickers() if settings.edgar_url == SAMPLE else [],
     )
