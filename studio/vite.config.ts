@@ -1,10 +1,22 @@
+import { readFileSync } from "node:fs";
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
+
+// Vite gathers the licenses of scripts, but not of fonts.
+const fontLicenses: Plugin = {
+  name: "font-licenses",
+  generateBundle() {
+    for (const font of ["inter", "source-serif-4"]) {
+      const source = readFileSync(`node_modules/@fontsource-variable/${font}/LICENSE`);
+      this.emitFile({ type: "asset", fileName: `LICENSE-${font}.txt`, source });
+    }
+  },
+};
 
 // The built files are committed, so their names hold no hash.
 export default defineConfig({
   base: "/static/",
-  plugins: [react()],
+  plugins: [react(), fontLicenses],
   resolve: { preserveSymlinks: true },
   build: {
     outDir: "../project/tieout/studio/static",

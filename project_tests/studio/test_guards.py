@@ -78,7 +78,7 @@ def test_bad_input_reaches_the_page_as_its_message(studio):
         assert reply.status_code == 400
         return reply.json()["error"]
 
-    assert "Did you mean LNTRN" in refusal(tickers="LNTRM")
+    assert "LNTRM is not in the sample" in refusal(tickers="LNTRM")
     assert "reversed" in refusal(years="2024-2021")
     assert "wanted.quarter" in refusal(quarter="third")
     assert "no analysis" in studio.post("panel.grid", run="none", measure="revenue").text

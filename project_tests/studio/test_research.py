@@ -90,7 +90,7 @@ def test_from_an_empty_workspace_to_a_passage_an_answer_and_an_export(
         pane = page.get_by_label("Tie-out", exact=True)
         expect(pane.get_by_role("heading", level=2)).to_contain_text(QUESTION)
         pane.locator("summary", has_text="gpt-5-mini").first.click()
-        expect(pane.locator("pre", has_text=QUESTION)).to_be_visible()
+        expect(pane.locator("pre", has_text=QUESTION).first).to_be_visible()
 
         expect(page.get_by_role("button", name="Cancel")).to_be_hidden()
         page.get_by_role("button", name="Export").click()

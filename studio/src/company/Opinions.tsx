@@ -33,8 +33,10 @@ function Heading({ opinion, at, of }: { opinion: Opinion; at: Given; of: number 
   return (
     <header className="stack opinion-head">
       <div className="row">
-        <h2>{title}</h2>
-        <span className="grow">{verdict && <Badge>{words(verdict)}</Badge>}</span>
+        <div className="row wrap grow">
+          <h2>{title}</h2>
+          {verdict && <Badge>{words(verdict)}</Badge>}
+        </div>
         {score !== null && (
           <span className="number">
             <Tie to={{ ...at, field }} className="headline">

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import type { FormEvent, ReactNode } from "react";
+import { type FormEvent, type ReactNode, useRef } from "react";
 import { call, type Estimate, type Run, useAction, useApi, type Wanted } from "../api";
 import { Button, dollars, Field, Notice } from "../ui";
 
@@ -14,8 +14,10 @@ interface StartProps {
 /** A form that starts a run. Run is offered only for the very order whose estimate is shown. */
 export function Start({ wanted, model, onStarted, children }: StartProps) {
   const about = useApi("shell.about", {}, { fixed: true }).data;
+  const outcome = useRef<HTMLDivElement>(null);
   const estimate = useMutation({
     mutationFn: (wanted: Wanted) => call("panel.estimate", { wanted }),
+    onMutate: () => outcome.current?.focus(), // not Run, or a second Enter would spend money
   });
   const start = useAction("panel.start", { onDone: onStarted, quiet: true });
   const submit = (event: FormEvent<HTMLFormElement>) => {
@@ -38,7 +40,7 @@ export function Start({ wanted, model, onStarted, children }: StartProps) {
           <input name="model" defaultValue={(model === undefined ? about.model : model) ?? ""} />
         </Field>
       </fieldset>
-      <div aria-live="polite">
+      <div className="outcome" aria-live="polite" tabIndex={-1} ref={outcome}>
         {error && <Notice tone="bad" text={error.message} />}
         {estimate.isPending && estimate.variables.model && (
           <Notice text="Reading the filings to size the prompts. No model is called yet." />
@@ -62,9 +64,6 @@ export function Start({ wanted, model, onStarted, children }: StartProps) {
           kind={estimate.isSuccess ? "primary" : "plain"}
           busy={start.isPending}
           disabled={!estimate.isSuccess}
-          ref={(button) => {
-            if (estimate.isSuccess && !start.isPending) button?.focus();
-          }}
         >
           Run
         </Button>

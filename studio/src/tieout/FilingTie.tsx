@@ -26,7 +26,8 @@ export function FilingTie({ target }: { target: Target }) {
 
 function Traced({ tie }: { tie: TieOut }) {
   const [place, setPlace] = useState(tie.first);
-  const places = [...tie.inputs.flatMap((one) => one.places), ...tie.quotes];
+  const numbers = tie.inputs.flatMap((one) => one.places);
+  const places = tie.first?.element ? [...numbers, ...tie.quotes] : [...tie.quotes, ...numbers];
   return (
     <>
       <header className="pane-head">

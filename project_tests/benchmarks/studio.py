@@ -1,0 +1,89 @@
+"""How soon a grid of 500 × 10 opens, against the demo's, and a tie-out in a 4 MB filing.
+
+Give a workspace whose latest run is such a grid, or else one is filled from cloned filings first.
+Each cold figure is from a new server and an empty browser cache.
+"""
+
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from project_tests.benchmarks.measuring import clones
+from project_tests.servers import edgar_server
+from project_tests.studio.serving import chromium, serving
+from tieout import Workspace
+
+ROUNDS = 5
+LARGEST_FILING = ("KO", 2023)  # 4.2 MB
+# Notes when the first frame was drawn after each thing appeared, and when the last click came.
+WATCH = """
+window.times = {};
+addEventListener("click", (event) => { times = { click: event.timeStamp }; }, true);
+const seen = new WeakSet();
+new MutationObserver(() => {
+  for (const selector of ["td.ok a", "mark.first"]) {
+    const found = document.querySelector(selector);
+    if (!found || seen.has(found)) continue;
+    seen.add(found);
+    requestAnimationFrame(() => setTimeout(() => { times[selector] ??= performance.now(); }));
+  }
+}).observe(document, { childList: true, subtree: true });
+"""
+
+
+def time_of(page, selector):
+    while not (times := page.evaluate("times")).get(selector):
+        page.wait_for_timeout(100)
+    return times[selector] - times.get("click", 0)
+
+
+def opening(page, url):
+    page.goto(f"{url}/panel")
+    return time_of(page, "td.ok a")
+
+
+def tying_out(page, url):
+    if not page.url.startswith(url):
+        opening(page, url)
+    else:
+        page.get_by_label("Measure").select_option("total_assets")
+        page.wait_for_selector("table[aria-label='Total assets']")
+    page.locator("td.ok a").click()
+    return time_of(page, "mark.first")
+
+
+def cold_and_warm(browser, home, act):
+    with serving(home) as studio, browser.new_page() as page:
+        page.set_viewport_size({"width": 1440, "height": 900})
+        page.add_init_script(WATCH)
+        return act(page, studio.url), act(page, studio.url)
+
+
+def analyze(home, tickers, years, *flags):
+    with edgar_server("--rate", "0", *flags) as edgar:
+        settings = {"edgar_url": edgar.url, "edgar_rate": 0, "edgar_identity": "T t@example.com"}
+        Workspace(home, model="", **settings).analyze(tickers, years, export="none")
+    return home
+
+
+def main(folder, large=None):
+    Workspace.demo(folder / "demo")
+    flags = ("--clones", "500", "--clone-years", "2014-2024")
+    large = large or analyze(folder / "large", clones(500), "2015-2024", *flags)
+    cases = {
+        "The demo's grid opens": (folder / "demo", opening),
+        "500 × 10 opens": (large, opening),
+        "Click to highlight": (analyze(folder / "filing", *LARGEST_FILING), tying_out),
+    }
+    with chromium() as browser:
+        rounds = [[cold_and_warm(browser, *case) for case in cases.values()] for _ in range(ROUNDS)]
+    for name, times in zip(cases, zip(*rounds, strict=True), strict=True):
+        for state, each in zip(("cold", "warm"), zip(*times, strict=True), strict=True):
+            spread = f"{min(each):.0f} to {max(each):.0f}"
+            print(f"{name}, {state}: median {statistics.median(each):.0f} ms ({spread})")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch), *sys.argv[1:])
