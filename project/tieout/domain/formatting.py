@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from tieout.domain.analyses import Answer
-from tieout.domain.facts import Figure
+from tieout.domain.facts import Figure, FigureUnit
 
 NOT_AVAILABLE = "n/a"
 MAGNITUDES = (("T", 1e12), ("B", 1e9), ("M", 1e6), ("K", 1e3))
@@ -44,8 +44,12 @@ def format_figure(figure: Figure, currency: str | None) -> str:
     """A Figure's value in its unit: "46.2%", "+1.2 pts", "1.3×", "31 days", or "n/a"."""
     if figure.value is None:
         return NOT_AVAILABLE
-    value, size = figure.value, abs(figure.value)
-    match figure.unit:
+    return format_value(figure.value, figure.unit, currency)
+
+
+def format_value(value: float, unit: FigureUnit, currency: str | None) -> str:
+    size = abs(value)
+    match unit:
         case "money":
             return format_amount(value, currency or "")
         case "per_share":

@@ -1,5 +1,6 @@
 """The commands that serve Tieout to people and to agents."""
 
+import gc
 import signal
 import sys
 from contextlib import closing
@@ -30,6 +31,7 @@ def studio(
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the workers are closed
     listener = Listener(host, port, TOKEN, allow_host or ())
     served = make_app(tieout.Workspace(home), listener.names)
+    gc.freeze()  # or a click may wait while all that was imported is looked over
     _announce(listener.url)
     listener.serve(served, "Basic")
 

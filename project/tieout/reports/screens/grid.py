@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, PrivateAttr
 
 from tieout.domain.analyses import Answer
-from tieout.domain.base import Frozen
+from tieout.domain.base import Frozen, content_hash
 from tieout.domain.errors import BadInput
 from tieout.domain.formatting import NOT_AVAILABLE, format_answer
 from tieout.domain.panel import Cell, CompanySummary, Status
@@ -17,10 +17,9 @@ from tieout.domain.runs import Run
 from tieout.reports.screens.measures import MEASURES, Spot, find, spot
 from tieout.research.ranking import ranks_of
 from tieout.store import Store
-from tieout.system.versions import code_version
 
 ANSWERS = "answers."
-READING_SECONDS = 0.15  # that one look at a grid may spend on cells that it has not seen
+READING_SECONDS = 0.4  # that one look at a grid may spend on cells that it has not seen
 
 
 class GridRow(Frozen):
@@ -159,7 +158,8 @@ class Tally(BaseModel):
 
 
 def _key(run_id: str) -> str:
-    return f"tally-{code_version('reports')}-{run_id}"
+    """A run's cells never change, so an upgrade keeps its tally unless that has another shape."""
+    return content_hash("tally", run_id, [*MEASURES], _Glance._fields, Spot.__slots__)
 
 
 def _answered(answer: Answer) -> Spot:

@@ -1,10 +1,11 @@
 """The numbers that can be followed across companies and years."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from tieout.domain.base import record
-from tieout.domain.facts import Figure, FigureUnit
-from tieout.domain.formatting import NOT_AVAILABLE, format_figure
+from tieout.domain.facts import FigureUnit
+from tieout.domain.formatting import NOT_AVAILABLE, format_value
 from tieout.domain.metrics import METRICS
 from tieout.domain.panel import Cell, Status
 from tieout.measures.ratios import RATIOS
@@ -30,7 +31,7 @@ class Measure:
     better: Literal["higher", "lower"] = "higher"
 
 
-@record
+@dataclass(slots=True)  # unchecked, as a grid makes thousands
 class Spot:
     """One measure of one cell. `note` is the reason for a gap."""
 
@@ -77,5 +78,5 @@ def spot(name: str, value: float | str, status: Status, currency: str | None) ->
     if isinstance(value, str):
         return Spot(status, NOT_AVAILABLE, note=value)
     unit = MEASURES[name].unit
-    text = format_figure(Figure(name, "", unit, value), currency)
+    text = format_value(value, unit, currency)
     return Spot(status, text, value, currency=currency if unit == "money" else None)
