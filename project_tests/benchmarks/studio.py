@@ -9,6 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import psutil
+
 from project_tests.benchmarks.measuring import clones
 from project_tests.servers import edgar_server
 from project_tests.studio.serving import chromium, serving
@@ -32,15 +34,22 @@ new MutationObserver(() => {
 """
 
 
-def time_of(page, selector):
+def cpu_used():
+    """By the server and all of the browser's processes, in ms."""
+    tree = psutil.Process().children(recursive=True)
+    return 1000 * sum(sum(one.cpu_times()[:2]) for one in tree if one.name() != "node")
+
+
+def timed(page, act, selector):
+    before = cpu_used()
+    act()
     while not (times := page.evaluate("times")).get(selector):
-        page.wait_for_timeout(100)
-    return times[selector] - times.get("click", 0)
+        page.wait_for_timeout(50)
+    return times[selector] - times.get("click", 0), cpu_used() - before
 
 
 def opening(page, url):
-    page.goto(f"{url}/panel")
-    return time_of(page, "td.ok a")
+    return timed(page, lambda: page.goto(f"{url}/panel"), "td.ok a")
 
 
 def tying_out(page, url):
@@ -49,8 +58,8 @@ def tying_out(page, url):
     else:
         page.get_by_label("Measure").select_option("total_assets")
         page.wait_for_selector("table[aria-label='Total assets']")
-    page.locator("td.ok a").click()
-    return time_of(page, "mark.first")
+    page.locator("td.ok a").hover()
+    return timed(page, lambda: (page.mouse.down(), page.mouse.up()), "mark.first")
 
 
 def cold_and_warm(browser, home, act):
@@ -80,8 +89,9 @@ def main(folder, large=None):
         rounds = [[cold_and_warm(browser, *case) for case in cases.values()] for _ in range(ROUNDS)]
     for name, times in zip(cases, zip(*rounds, strict=True), strict=True):
         for state, each in zip(("cold", "warm"), zip(*times, strict=True), strict=True):
-            spread = f"{min(each):.0f} to {max(each):.0f}"
-            print(f"{name}, {state}: median {statistics.median(each):.0f} ms ({spread})")
+            wall, cpu = map(statistics.median, zip(*each, strict=True))
+            print(f"{name}, {state}: {wall:.0f} ms, with {cpu:.0f} ms of CPU")
+    print(f"Medians of {ROUNDS}, at a load average of {psutil.getloadavg()[0]:.1f}.")
 
 
 if __name__ == "__main__":
