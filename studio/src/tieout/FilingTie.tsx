@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp, ExternalLink, FileQuestion } from "lucide-react";
 import { useState } from "react";
-import { type Place, type TieOut, useApi } from "../api";
+import { type Args, type Place, type TieOut, useApi } from "../api";
 import { Badge, Button, Empty, Loaded, Notice } from "../ui";
 import { DocumentView } from "./DocumentView";
 import { ModelCalls } from "./ModelCalls";
@@ -17,14 +17,18 @@ export function FilingTie({ target }: { target: Target }) {
     step: target.step ?? "",
   };
   const query = useApi("tie.out", args, { fixed: !!args.run, keep: true });
+  // The last source stays until the next has come, so that the pane does not blink.
+  const [shown, setShown] = useState(args);
+  const key = JSON.stringify(shown);
+  if (!query.isPlaceholderData && key !== JSON.stringify(args)) setShown(args);
   return (
     <Loaded query={query} what="the source">
-      {(tie) => <Traced key={[tie.run_id, tie.ticker, tie.year, tie.field].join()} tie={tie} />}
+      {(tie) => <Traced key={key} tie={tie} args={shown} />}
     </Loaded>
   );
 }
 
-function Traced({ tie }: { tie: TieOut }) {
+function Traced({ tie, args }: { tie: TieOut; args: Args<"tie.out"> }) {
   const [place, setPlace] = useState(tie.first);
   const numbers = tie.inputs.flatMap((one) => one.places);
   const places = tie.first?.element ? [...numbers, ...tie.quotes] : [...tie.quotes, ...numbers];
@@ -49,7 +53,7 @@ function Traced({ tie }: { tie: TieOut }) {
           <Notice tone={tie.status === "failed" ? "bad" : "plain"} text={tie.reason} />
         )}
         <Sources tie={tie} shown={place} onShow={setPlace} />
-        {tie.calls.length > 0 && <ModelCalls tie={tie} />}
+        {tie.calls.length > 0 && <ModelCalls calls={tie.calls} args={args} />}
       </div>
       {place && <Filing place={place} places={places} onShow={setPlace} />}
     </>

@@ -1,13 +1,12 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
-import { type TieOut, useApi } from "../api";
+import { type Args, type ModelCall, useApi } from "../api";
 import { count, dollars, Loaded, when, words } from "../ui";
 
 /** What each call cost and, once it is opened, what was said. */
-export function ModelCalls({ tie: { calls, ticker, year, field, run_id } }: { tie: TieOut }) {
+export function ModelCalls({ calls, args }: { calls: ModelCall[]; args: Args<"tie.out"> }) {
   const [wanted, setWanted] = useState(false);
-  const args = { ticker, year, field, run: run_id, transcript: true };
-  const query = useApi("tie.out", wanted ? args : null, { fixed: true });
+  const query = useApi("tie.out", wanted ? { ...args, transcript: true } : null, { fixed: true });
   return (
     <div>
       <h3 className="eyebrow">Model {calls.length > 1 ? "calls" : "call"}</h3>

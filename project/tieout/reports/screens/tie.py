@@ -55,7 +55,6 @@ class TieOut(Frozen):
     run_id: str
     ticker: str
     year: int | None
-    field: str
     status: Status
     title: str
     text: str | None  # its value
@@ -118,7 +117,6 @@ def traced(store: Store, why: Explanation, trail: Trail, cells: Iterable[Cell]) 
         run_id=why.run_id,
         ticker=why.ticker,
         year=why.year,
-        field=why.field,
         status="ok",
         title=title,
         text=text,
