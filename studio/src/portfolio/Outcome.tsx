@@ -15,13 +15,14 @@ const STATUSES = {
 
 export function toastEffects({ notes, voided }: Effects) {
   toast(notes.map(inStudio).join(" "));
-  if (voided.length) toast(`That voided ${count(voided.length, "approval")}.`, "bad");
+  if (voided.length) toast(`That voided ${count(voided.length, "approval")}.`, "warn");
 }
 
 /** What taking in a file, or reading it again, did. */
 export function Outcome(props: { outcome: FileOutcome; children?: ReactNode }) {
   const { status, file, stored, facts, error, notes, changes, voided, disputes } = props.outcome;
   const [tone, word] = STATUSES[status];
+  const news = notes.filter((note) => status !== "reread" || !note.startsWith("It is file"));
   const amount = (value: number | null) => value?.toLocaleString("en-US") ?? "none";
   return (
     <li className="stack pf-outcome">
@@ -34,7 +35,7 @@ export function Outcome(props: { outcome: FileOutcome; children?: ReactNode }) {
         </span>
         {props.children}
       </div>
-      {[error ?? [], notes].flat().map((text) => (
+      {[error ?? [], news].flat().map((text) => (
         <p key={text} className={error ? "" : "muted"}>
           <Said text={text} />
         </p>

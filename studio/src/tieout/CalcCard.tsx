@@ -81,7 +81,7 @@ export function CalcCard({
               <span className="muted clip">{one.period}</span>
               <span className="muted clip">
                 {one.cell}
-                {one.terms > 1 && ` + ${one.terms - 1} more`}
+                {one.terms > 1 && ` + ${(one.terms - 1).toLocaleString("en-US")} more`}
               </span>
               <b className="number">{one.text}</b>
             </button>

@@ -121,7 +121,8 @@ function Terms({ sheet, onStep }: { sheet: SheetWindow; onStep: (term: number) =
   return (
     <>
       <small>
-        Cell {sheet.term_number + 1} of {sheet.terms.toLocaleString("en-US")} in the sum
+        Cell {(sheet.term_number + 1).toLocaleString("en-US")} of{" "}
+        {sheet.terms.toLocaleString("en-US")} in the sum
       </small>
       <Button kind="ghost" icon={ChevronLeft} label="Previous cell of the sum" onClick={step(-1)} />
       <Button kind="ghost" icon={ChevronRight} label="Next cell of the sum" onClick={step(1)} />
