@@ -29,22 +29,17 @@ class Farm:
         self.edgar, self.model = edgar, model
         self.workers = []
 
-    def hire(self, count, **settings):
-        hired = []
+    def hire(self, count):
         for _ in range(count):
             own = self.folder / f"worker-{len(self.workers)}"
-            environment = os.environ | self.environment | settings
+            environment = os.environ | self.environment
             environment |= {"TIEOUT_HOME": str(own), "XDG_CACHE_HOME": str(own / "cache")}
-            worker = subprocess.Popen(
-                [BIN / "tieout", "worker"], env=environment, stderr=subprocess.PIPE, text=True
-            )
+            with own.with_suffix(".log").open("w") as log:
+                worker = subprocess.Popen([BIN / "tieout", "worker"], env=environment, stderr=log)
             self._stack.enter_context(worker)
             self._stack.callback(worker.kill)
             self.workers.append(worker)
-            hired.append(worker)
-        for worker in hired:
-            assert "is ready" in worker.stderr.readline()
-        return hired
+        until(lambda: all("is ready" in log.read_text() for log in self.folder.glob("*.log")))
 
 
 @pytest.fixture(scope="module")

@@ -52,8 +52,9 @@ def fill_shards(context: dg.OpExecutionContext, config: Call) -> None:
     shards = Shards(store.engine, config.run_id)
 
     async def work() -> None:
+        researcher = Researcher(settings, store, config.budget_id, order.size, in_outline=True)
         async with (
-            Researcher(settings, store, config.budget_id, order.size) as researcher,
+            researcher,
             aclosing(Hand(researcher, order, shards, context.run_id)) as hand,
         ):
             await help_with(

@@ -11,8 +11,10 @@ from contextlib import aclosing
 import dagster as dg
 
 from tieout.domain.orders import Order
-from tieout.domain.panel import Cell, CompanySummary
+from tieout.domain.panel import CompanySummary
 from tieout.orchestration.resources import Site
+from tieout.research.outlines import CellReader
+from tieout.research.ranking import is_large
 from tieout.research.researcher import Emit, Researcher
 from tieout.research.sharding import Hand
 from tieout.settings import Settings
@@ -50,6 +52,8 @@ async def spread(
         likeness=likeness(settings),
     )
     crew, shards = Crew(context.instance, settings, store, call), Shards(store.engine, call.run_id)
+    cells = CellReader(store.results)
+    read = cells.outlines if is_large(order) and not settings.model else cells.whole
     shards.offer(order.tickers)
     left, helped_at, is_alone = len(order.tickers), time.monotonic(), False
     try:
@@ -72,8 +76,8 @@ async def spread(
                     await consumer_keeps_up()
                     left -= 1
                     researcher.capped_elsewhere |= done.capped
-                    for text in store.results.load_json(done.cells):
-                        emit(Cell.model_validate_json(text))
+                    for cell in read(done.cells):
+                        emit(cell)
                     for key in done.summaries:
                         emit(store.results.load(key, CompanySummary))
     finally:
