@@ -2,7 +2,7 @@ import "./document.css";
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { type DocumentPages, useApi } from "../api";
 import { Loaded, Notice } from "../ui";
-import { blocksOf, type Row, type Span, size } from "./blocks";
+import { blocksOf, type Row, type Span } from "./blocks";
 
 export interface Mark {
   start: number;
@@ -80,7 +80,10 @@ function Sheet(props: {
   const args = props.wanted && props.text === undefined ? { document, offset: start } : null;
   const query = useApi("tie.pages", args, { fixed: true });
   const text = props.text ?? query.data?.texts[page];
-  const blocks = useMemo(() => text !== undefined && blocksOf({ start, text }), [start, text]);
+  const blocks = useMemo(
+    () => text !== undefined && blocksOf({ start, end, text }),
+    [start, end, text],
+  );
   if (!blocks) {
     return (
       <div
@@ -144,7 +147,7 @@ function Line({ row, width, marks }: { row: Row; width: number; marks: Mark[] })
 }
 
 function overlaps(span: Span, mark: Mark): boolean {
-  return mark.end > span.start && mark.start < span.start + size(span.text);
+  return mark.end > span.start && mark.start < span.end;
 }
 
 /** Where two marks overlap, the earlier in the list wins. */

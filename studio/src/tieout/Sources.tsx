@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
-import type { Input, Place, TieOut } from "../api";
+import { type ReactNode, useState } from "react";
+import type { Input, Place, TieOut, Working } from "../api";
 
 interface Choice {
   shown: Place | null;
@@ -15,7 +15,7 @@ export function samePlace(a: Place, b: Place | null): boolean {
 export function Sources({ tie, ...choice }: { tie: TieOut } & Choice) {
   const worked = new Set(tie.working.flatMap((one) => one.inputs));
   const inputs = (numbers: number[]) =>
-    numbers.map((n) => <Fact key={n} input={tie.inputs[n] as Input} {...choice} />);
+    [...new Set(numbers)].map((n) => <Fact key={n} input={tie.inputs[n] as Input} {...choice} />);
   const loose = [...tie.inputs.keys()].filter((n) => !worked.has(n));
   const isAlone = tie.working.length === 1 && tie.working[0]?.label === tie.title;
   const isQuote = !!tie.first && !tie.first.element;
@@ -45,23 +45,31 @@ export function Sources({ tie, ...choice }: { tie: TieOut } & Choice) {
                 {inputs(figure.inputs)}
               </>
             );
-            const key = `${figure.label}:${figure.formula}:${figure.text}`;
-            if (isAlone) return <div key={key}>{body}</div>;
+            if (isAlone) return <div key={n}>{body}</div>;
             return (
-              <details key={key} className="step" open={!n && !isQuote && figure.inputs.length < 7}>
-                <summary className="row">
-                  <ChevronRight size={13} />
-                  <span className="grow">{figure.label}</span>
-                  <b className="number">{figure.text}</b>
-                </summary>
+              <Step key={n} figure={figure} opened={!n && !isQuote && figure.inputs.length < 7}>
                 {body}
-              </details>
+              </Step>
             );
           })}
         </div>
       )}
       {!isQuote && quotes}
     </>
+  );
+}
+
+function Step(props: { figure: Working; opened: boolean; children: ReactNode }) {
+  const [open, setOpen] = useState(props.opened);
+  return (
+    <details className="step" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary className="row">
+        <ChevronRight size={13} />
+        <span className="grow">{props.figure.label}</span>
+        <b className="number">{props.figure.text}</b>
+      </summary>
+      {open && props.children}
+    </details>
   );
 }
 

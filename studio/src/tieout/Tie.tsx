@@ -8,15 +8,37 @@ export type Given = { kind: string } & Record<string, string | number | null | u
 
 const PREFIX = "tie.";
 
-/** This page's address with the pane on `target`, or closed. */
-export function tieUrl(target: Given | null, search = location.search): string {
-  const params = new URLSearchParams(
-    [...new URLSearchParams(search)].filter(([name]) => !name.startsWith(PREFIX)),
-  );
-  for (const [name, value] of Object.entries(target ?? {})) {
-    if (value != null && value !== "") params.set(PREFIX + name, String(value));
+let parsed = { search: "", rest: "", target: null as Target | null, own: "" };
+
+/** The address's query, in its two parts. Hundreds of links ask for it, so it is read once. */
+function address() {
+  if (parsed.search !== location.search) {
+    const pairs = [...new URLSearchParams(location.search)];
+    const own = pairs.filter(([name]) => name.startsWith(PREFIX));
+    const target = Object.fromEntries(
+      own.map(([name, value]) => [name.slice(PREFIX.length), value]),
+    );
+    parsed = {
+      search: location.search,
+      rest: `${new URLSearchParams(pairs.filter((pair) => !own.includes(pair)))}`,
+      target: target.kind ? (target as Target) : null,
+      own: queryOf(target),
+    };
   }
-  return location.pathname + (params.size ? `?${params}` : "");
+  return parsed;
+}
+
+function queryOf(target: Partial<Given> | null): string {
+  return Object.entries(target ?? {})
+    .filter(([, value]) => value != null && value !== "")
+    .map(([name, value]) => `${PREFIX}${name}=${encodeURIComponent(String(value))}`)
+    .join("&");
+}
+
+/** This page's address with the pane on `target`, or closed. */
+export function tieUrl(target: Given | null): string {
+  const query = [address().rest, queryOf(target)].filter(Boolean).join("&");
+  return location.pathname + (query && `?${query}`);
 }
 
 export function openTie(target: Given | null) {
@@ -32,17 +54,12 @@ export function closeTie() {
 
 export function useTarget(): Target | null {
   useSearch();
-  const pairs = [...new URLSearchParams(location.search)]
-    .filter(([name]) => name.startsWith(PREFIX))
-    .map(([name, value]) => [name.slice(PREFIX.length), value]);
-  const target = Object.fromEntries(pairs);
-  return target.kind ? target : null;
+  return address().target;
 }
 
 /** A figure or a quote that opens its source in the pane. */
 export function Tie({ to, className = "", ...rest }: { to: Given } & ComponentProps<"a">) {
-  const open = useTarget();
-  const href = tieUrl(to);
+  useSearch();
   const follow = (event: MouseEvent<HTMLElement>) => {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
@@ -57,9 +74,9 @@ export function Tie({ to, className = "", ...rest }: { to: Given } & ComponentPr
   };
   return (
     <a
-      href={href}
+      href={tieUrl(to)}
       className={`tie ${className}`}
-      aria-current={open && tieUrl(open) === href ? "true" : undefined}
+      aria-current={address().own === queryOf(to) ? "true" : undefined}
       onClick={follow}
       {...rest}
     />

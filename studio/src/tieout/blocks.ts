@@ -2,6 +2,7 @@
 
 export interface Span {
   start: number;
+  end: number;
   text: string;
 }
 /** A row that lacks cells cannot be put under its headings, as empty cells are not kept. */
@@ -14,13 +15,11 @@ export type Block = { line: Span } | { rows: Row[]; width: number };
 const SEPARATOR = " | ";
 const LONGEST_LABEL = 100;
 
-export const size = (text: string) => [...text].length;
-
 function split({ start, text }: Span, separator: string): Span[] {
   let at = start;
   return text.split(separator).map((part) => {
-    const span = { start: at, text: part };
-    at += size(part) + separator.length;
+    const span = { start: at, end: at + [...part].length, text: part };
+    at = span.end + separator.length;
     return span;
   });
 }

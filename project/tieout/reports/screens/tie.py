@@ -96,7 +96,8 @@ def traced(store: Store, why: Explanation, trail: Trail, cells: Iterable[Cell]) 
     title, text = _heading(trail, why, store) if trail[1:] else ("", None)
     filings = _Filings(cells)
     facts = {fact_address(one.fiscal_year, one.fact): one for one in why.facts}
-    used = [address for figure in why.working for address in figure.inputs if address in facts]
+    figures = _with_parts(unit_of(trail), why.working) if trail[1:] else why.working
+    used = [address for figure in figures for address in figure.inputs if address in facts]
     numbered = {address: n for n, address in enumerate(dict.fromkeys([*used, *facts]))}
     inputs = [filings.input(facts[address]) for address in numbered]
     quotes = [filings.quote(one.evidence) for one in why.quotes]
@@ -108,7 +109,7 @@ def traced(store: Store, why: Explanation, trail: Trail, cells: Iterable[Cell]) 
             reason=figure.reason,
             inputs=tuple(numbered[one] for one in figure.inputs if one in numbered),
         )
-        for figure in why.working
+        for figure in figures
     ]
     shown = [*(place for one in inputs for place in one.places), *quotes]
     if clicked := _clicked(trail):
@@ -129,6 +130,19 @@ def traced(store: Store, why: Explanation, trail: Trail, cells: Iterable[Cell]) 
         first=min(shown, key=lambda one: one.start is None, default=None),
         calls=why.calls,
     )
+
+
+def _with_parts(unit: object, figures: tuple[Figure, ...]) -> tuple[Figure, ...]:
+    """The scanner's total is the sum of its parts, which are not Figures."""
+    if not isinstance(unit, CompounderScore):
+        return figures
+    parts = []
+    for name, score in unit.parts.items():
+        finding = unit.findings[name]
+        inputs = tuple(dict.fromkeys(one for figure in finding.figures for one in figure.inputs))
+        label, reason = f"{finding.title}, of 100", finding.statement if score is None else None
+        parts.append(Figure(name, label, "number", score, "", inputs, reason))
+    return (*parts, *figures)
 
 
 def _heading(trail: Trail, why: Explanation, store: Store) -> tuple[str, str | None]:
