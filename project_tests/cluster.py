@@ -14,7 +14,7 @@ from urllib.parse import quote
 import psycopg
 import pytest
 
-from project_tests.helpers import until
+from project_tests.helpers import BIN, until
 from tieout.orchestration.storage_postgres import dagster_engine
 from tieout.store.database import open_server
 from tieout.store.postgres import postgres_engine
@@ -135,3 +135,16 @@ def remote_store(postgres, s3, **options):
     with postgres.database(**options) as url:
         blobs = f"s3://{BUCKET}/{uuid.uuid4().hex}"
         yield s3 | {"TIEOUT_DATABASE_URL": url, "TIEOUT_BLOBS_URL": blobs}
+
+
+def start_workers(stack, folder, environment, count):
+    """Each in a folder of its own, as on a machine of its own. They end with the stack."""
+    homes, workers = [folder / f"worker-{number}" for number in range(count)], []
+    for home in homes:
+        own = environment | {"TIEOUT_HOME": str(home), "XDG_CACHE_HOME": str(home / "cache")}
+        with home.with_suffix(".log").open("w") as log:
+            worker = subprocess.Popen([BIN / "tieout", "worker"], env=own, stdout=log, stderr=log)
+        workers.append(stack.enter_context(worker))
+        stack.callback(worker.kill)
+    until(lambda: all("is ready" in home.with_suffix(".log").read_text() for home in homes))
+    return workers

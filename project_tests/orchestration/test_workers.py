@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 from contextlib import ExitStack, contextmanager
+from types import SimpleNamespace
 
 import dagster as dg
 import pytest
@@ -23,25 +24,6 @@ def clones(first, count):
     return [f"Z{number:04d}" for number in range(first, first + count)]
 
 
-class Farm:
-    def __init__(self, folder, environment, edgar, model, stack):
-        self.folder, self.environment, self._stack = folder, environment, stack
-        self.edgar, self.model = edgar, model
-        self.workers = []
-
-    def hire(self, count):
-        for _ in range(count):
-            own = self.folder / f"worker-{len(self.workers)}"
-            environment = os.environ | self.environment
-            environment |= {"TIEOUT_HOME": str(own), "XDG_CACHE_HOME": str(own / "cache")}
-            with own.with_suffix(".log").open("w") as log:
-                worker = subprocess.Popen([BIN / "tieout", "worker"], env=environment, stderr=log)
-            self._stack.enter_context(worker)
-            self._stack.callback(worker.kill)
-            self.workers.append(worker)
-        until(lambda: all("is ready" in log.read_text() for log in self.folder.glob("*.log")))
-
-
 @pytest.fixture(scope="module")
 def _farm(shared, postgres, s3, tmp_path_factory):
     with ExitStack() as stack:
@@ -55,9 +37,12 @@ def _farm(shared, postgres, s3, tmp_path_factory):
             "OPENAI_BASE_URL": model.url,
             "OPENAI_API_KEY": "test-key",
         }
-        farm = Farm(tmp_path_factory.mktemp("farm"), environment, edgar, model, stack)
-        farm.hire(2)  # together, on an empty database
-        yield farm
+        folder = tmp_path_factory.mktemp("farm")
+        # Together, on an empty database.
+        workers = cluster.start_workers(stack, folder, os.environ | environment, 2)
+        yield SimpleNamespace(
+            folder=folder, environment=environment, edgar=edgar, model=model, workers=workers
+        )
 
 
 @pytest.fixture

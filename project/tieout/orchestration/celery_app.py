@@ -2,12 +2,10 @@
 
 import logging
 import os
-from typing import Any
 
 from celery import Celery, signals
 from dagster_celery.make_app import make_app
 from dagster_celery.tasks import create_execute_job_task
-from kombu import Queue
 
 from tieout.orchestration import shard_job
 from tieout.orchestration.instance import dagster_environment, open_instance
@@ -21,10 +19,11 @@ CONNECT_SECONDS = 5
 
 def celery_app(settings: Settings, store: Store) -> Celery:
     assert settings.broker_url
-    app = make_app({"broker": settings.broker_url.get_secret_value(), "set_as_current": False})
+    arguments = {"broker": settings.broker_url.get_secret_value(), "set_as_current": False}
+    app = make_app(arguments)  # type: ignore[no-untyped-call]
     queue = f"tieout-{store.id}"  # so that a worker hears only of runs on its own store
     app.conf.update(
-        task_queues=[Queue(queue)],
+        task_queues=None,
         task_routes=None,
         task_default_queue=queue,
         task_ignore_result=True,
@@ -45,10 +44,7 @@ def serve(settings: Settings, store: Store) -> None:
     app = celery_app(settings, store)
     create_execute_job_task(app)
 
-    @signals.worker_shutting_down.connect(weak=False)
-    def leave(**_: Any) -> None:
-        shard_job.leaving.set()
-
+    signals.worker_shutting_down.connect(lambda **_: shard_job.leaving.set(), weak=False)
     log.info("This worker is ready. Ctrl-C stops it once it has finished what it holds.")
     name = f"tieout-{os.getpid()}@%h"
     # In a thread, as a process of Celery's pool may not start processes of its own.

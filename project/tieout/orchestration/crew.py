@@ -78,10 +78,10 @@ class Crew:
     def _call_one(self) -> None:
         job = ReconstructableJob.for_module(shard_job.__name__, shard_job.shards.name)
         origin = job.get_python_origin()
-        config = dg.RunConfig(ops={shard_job.fill_shards.name: self._call}, loggers=QUIET)
+        ops = {shard_job.fill_shards.name: {"config": self._call.model_dump()}}
         run = self._instance.create_run_for_job(
             shard_job.shards,
-            run_config=config.to_config_dict(),
+            run_config={"ops": ops, "loggers": QUIET},
             tags={FOR_RUN_TAG: self._call.run_id},
             job_code_origin=origin,
         )

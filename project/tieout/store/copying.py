@@ -79,8 +79,8 @@ def copy_rows(tables: Sequence[Table], reader: Connection, writer: Connection) -
     count = 0
     for table in tables:
         rows = reader.execute(select(table).execution_options(yield_per=ROWS_AT_ONCE))
-        for some in rows.mappings().partitions():
-            writer.execute(insert(table), some)
+        for some in rows.partitions():
+            writer.execute(insert(table), [row._asdict() for row in some])
             count += len(some)
         if (number := table.autoincrement_column) is not None and is_postgres(writer):
             sequence = func.pg_get_serial_sequence(table.name, number.name)
