@@ -92,6 +92,8 @@ def test_each_side_of_a_change_opens_its_own_years_filing(copied):
                 for side in {one.side for one in line.stretches} - {"both"}:
                     tie = workspace.tie_out(cell.ticker, cell.year, f"{line.field}.{side}")
                     assert f"FY{cell.year - (side == 'before')}" in tie.first.filing
+                    if line.kind == "restated":
+                        assert digits(text_at(workspace, tie.first)) == digits(tie.first.text)
     assert {"added", "restated"} <= kinds
 
 

@@ -12,11 +12,14 @@ const TONES: Record<Point["stance"], Tone> = {
 const NUMBER =
   /((?<![\w.-])(?!(?:19|20)\d\d\b)[-+]?(?:\$|[A-Z]{3} )?\d(?:[\d,]*\d)?(?:\.\d+)?(?:[%×]|[KMBT]\b| pts| days?\b)?(?![\w-]))/;
 
+// Prose says "fell 2.5%" for -2.5%.
+const unsigned = (text: string) => text.replace(/^[-+]/, "");
+
 /** Prose in which each number opens its figure, or the whole finding where it is not just one. */
 function Prose(props: { text: string; field: string; figures: Cited[]; at: Given }) {
   return props.text.split(NUMBER).map((part, n) => {
     if (n % 2 === 0) return part;
-    const same = props.figures.filter((one) => one.text === part);
+    const same = props.figures.filter((one) => unsigned(one.text) === unsigned(part));
     const figure = new Set(same.map((one) => one.label)).size === 1 ? same[0] : undefined;
     if (!figure && /^\d+$/.test(part)) return part; // a count, as of years
     return (
@@ -61,7 +64,9 @@ function Heading({ opinion, at, of }: { opinion: Opinion; at: Given; of: number 
 
 function Finding({ point, at }: { point: Point; at: Given }) {
   const { field, figures, quotes, statement, score } = point;
-  const unsaid = figures.filter((one) => !statement.includes(one.text) && one.text !== "n/a");
+  const unsaid = figures.filter(
+    (one) => !statement.includes(unsigned(one.text)) && one.text !== "n/a",
+  );
   return (
     <li className="finding">
       <div className="row">

@@ -168,7 +168,7 @@ export function GridTable({ base, column, grid, questions, onRetry }: GridProps)
                         key={one.column.key}
                         {...{ ticker, spot, onRetry, column: one.column, grid: one.grid }}
                         year={Number(year)}
-                        dated
+                        latestOf={base.years.at(-1)}
                       />
                     );
                   })}

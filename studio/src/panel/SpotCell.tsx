@@ -11,13 +11,13 @@ interface SpotProps {
   column: Column;
   grid: Grid | undefined;
   heat?: (value: number) => number;
-  /** Its year is not its column's, and so is shown. */
-  dated?: boolean;
+  /** In a column of latest answers, the year that goes without saying. */
+  latestOf?: number;
   onRetry: (run: Run) => void;
 }
 
-export function SpotCell({ ticker, year, spot, column, grid, heat, dated, onRetry }: SpotProps) {
-  const look = dated ? "answer" : "number";
+export function SpotCell({ ticker, year, spot, column, grid, heat, latestOf, onRetry }: SpotProps) {
+  const look = latestOf ? "answer" : "number";
   if (!spot || !grid) {
     return (
       <td className={`${look} blank`}>
@@ -41,7 +41,7 @@ export function SpotCell({ ticker, year, spot, column, grid, heat, dated, onRetr
         title={spot.note ?? (column.unit ? undefined : spot.text)}
       >
         <span className="clip">{isGap && spot.status !== "ok" ? spot.status : spot.text}</span>
-        {dated && <small>FY{year}</small>}
+        {latestOf && year !== latestOf && <small>FY{year}</small>}
       </Tie>
       {spot.status === "failed" && grid.run.status !== "running" && (
         <Button

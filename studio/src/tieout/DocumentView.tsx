@@ -128,7 +128,7 @@ function Line({ row, width, marks }: { row: Row; width: number; marks: Mark[] })
   const isMarked = row.cells.some((cell) => marks[0] && overlaps(cell, marks[0]));
   return (
     <tr className={`${row.kind} ${isMarked ? "marked" : ""}`}>
-      {row.kind === "headings" && <td />}
+      {row.kind === "headings" && row.cells.length < width && <td />}
       {row.kind === "loose" ? (
         <td colSpan={width}>
           {row.cells.map((cell) => (

@@ -51,8 +51,14 @@ function table(lines: Span[]): Block {
   const width = Math.max(...parted.map((cells) => cells.length));
   const firstFull = parted.findIndex((cells) => cells.length === width);
   const rows = parted.map((cells, n): Row => {
-    if (cells.length === width) return { kind: "full", cells };
-    const isDated = cells.every((cell) => /\b(19|20)\d\d$/.test(cell.text));
+    const dated = cells.map((cell) => /(^|\s)(19|20)\d\d$/.test(cell.text));
+    if (cells.length === width) {
+      return {
+        kind: dated.slice(1).every(Boolean) && n === firstFull ? "headings" : "full",
+        cells,
+      };
+    }
+    const isDated = dated.every(Boolean);
     const heads = cells.length > 1 && cells.length === width - 1 && (n < firstFull || isDated);
     return { kind: heads ? "headings" : "loose", cells };
   });

@@ -112,8 +112,11 @@ def traced(store: Store, why: Explanation, trail: Trail, cells: Iterable[Cell]) 
         for figure in figures
     ]
     shown = [*(place for one in inputs for place in one.places), *quotes]
-    if clicked := _clicked(trail):
+    if isinstance(clicked := trail[-1][1], Evidence):
         shown = [filings.quote(clicked)]
+    if change := next((one for _, one in trail if isinstance(one, Restatement)), None):
+        inputs, quotes = filings.restated(change), []
+        shown = list(inputs[trail[-1][0] != "before"].places)
     return TieOut(
         run_id=why.run_id,
         ticker=why.ticker,
@@ -171,13 +174,6 @@ def _heading(trail: Trail, why: Explanation, store: Store) -> tuple[str, str | N
     return label, None if why.value is None else str(why.value)
 
 
-def _clicked(trail: Trail) -> Evidence | None:
-    name, value = trail[-1]
-    if isinstance(change := trail[-2:][0][1], Restatement) and name in ("before", "after"):
-        return change.before_row if name == "before" else change.after_row
-    return value if isinstance(value, Evidence) else None
-
-
 class _Filings:
     """Names the filing of each place."""
 
@@ -187,23 +183,25 @@ class _Filings:
 
     def input(self, sourced: SourcedFact) -> Input:
         fact, cell = sourced.fact, self._cells[sourced.fiscal_year]
-        label = METRICS[fact.metric].label
-        places = [
-            Place(
-                text=format_exact(one.value, fact.unit),
-                label=one.label or label,
-                element=one.element,
-                filing=_name(cell.filing, f"FY{cell.year}"),
-                url=element_link("", cell.filing, one).url,
-                document=cell.document or "",
-                start=one.start,
-                end=one.end,
-            )
-            for one in fact.sources
+        return _input(METRICS[fact.metric].label, fact, cell.filing, cell.year, cell.document)
+
+    def restated(self, change: Restatement) -> list[Input]:
+        """The same number in the two filings."""
+        cell = next(one for one in self._all if one.changes and change in one.changes.restated)
+        assert cell.changes
+        was = change.before_row.source.document if change.before_row else None
+        return [
+            _input(
+                f"As filed for FY{cell.year - 1}",
+                change.before,
+                cell.changes.prior,
+                cell.year - 1,
+                was,
+            ),
+            _input(
+                f"As filed for FY{cell.year}", change.after, cell.filing, cell.year, cell.document
+            ),
         ]
-        period = f"{'to' if fact.period_start else 'at'} {fact.period_end}"
-        text = format_exact(fact.value, fact.unit)
-        return Input(label=label, period=period, text=text, places=tuple(places))
 
     def quote(self, evidence: Evidence) -> Place:
         source, cells = evidence.source, self._all
@@ -223,6 +221,25 @@ class _Filings:
             source.start,
             source.end,
         )
+
+
+def _input(label: str, fact: Fact, filing: Filing | None, year: int, document: str | None) -> Input:
+    places = [
+        Place(
+            text=format_exact(one.value, fact.unit),
+            label=one.label or label,
+            element=one.element,
+            filing=_name(filing, f"FY{year}"),
+            url=element_link("", filing, one).url,
+            document=document or "",
+            start=one.start if document else None,
+            end=one.end,
+        )
+        for one in fact.sources
+    ]
+    period = f"{'to' if fact.period_start else 'at'} {fact.period_end}"
+    text = format_exact(fact.value, fact.unit)
+    return Input(label=label, period=period, text=text, places=tuple(places))
 
 
 def _name(filing: Filing | None, year: str) -> str:
