@@ -12,10 +12,12 @@ import csv
 import json
 import os
 import shutil
+import sqlite3
 import statistics
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 from project_tests.benchmarks.capacity import PerCell, print_capacity
@@ -64,7 +66,16 @@ class Bench:
             return self.run(what, BIN / "dagster", "asset", "materialize", *select, log=log)
 
     def size(self, pattern):
-        return sum(path.stat().st_size for path in self.home.glob(pattern) if path.is_file())
+        return sum(map(size_of, self.home.glob(pattern)))
+
+
+def size_of(path):
+    """A database counts as its pages, whether they are in its file or still in its log."""
+    if path.suffix == ".db":
+        with closing(sqlite3.connect(path)) as database:
+            pages = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            return database.execute(pages).fetchone()[0]
+    return 0 if path.suffix in (".db-wal", ".db-shm") or path.is_dir() else path.stat().st_size
 
 
 def verdict(what, holds):
