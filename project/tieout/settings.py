@@ -209,26 +209,35 @@ def _server(url: SecretStr | None, scheme: str, example: str) -> SecretStr | Non
 
 def load_settings(home: Path | str | None = None, **given: Any) -> Settings:
     """The settings of the workspace at `home`. An argument that is None counts as not given."""
-    folder = Path(home or os.environ.get("TIEOUT_HOME") or "~/tieout").expanduser().resolve()
+    folder = home_folder(home)
     given = {name: value for name, value in given.items() if value is not None}
     _refuse_unknown(given, "The arguments")
-    names = {field.validation_alias: name for name, field in Settings.model_fields.items()}
     try:
-        environment = {names.get(k, k): v for k, v in EnvSettingsSource(Settings)().items()}
-        values: dict[str, Any] = _read_file(folder / "tieout.toml") | environment | given
+        values: dict[str, Any] = _read_file(folder / "tieout.toml") | in_environment() | given
         values["home"] = folder
         return Settings(**values)
     except ValidationError as error:
-        raise BadInput(" ".join(map(_describe, error.errors()))) from None
+        raise BadInput(" ".join(map(describe_fault, error.errors()))) from None
+
+
+def home_folder(home: Path | str | None) -> Path:
+    return Path(home or os.environ.get("TIEOUT_HOME") or "~/tieout").expanduser().resolve()
+
+
+def in_environment() -> dict[str, Any]:
+    names = {field.validation_alias: name for name, field in Settings.model_fields.items()}
+    return {names.get(k, k): v for k, v in EnvSettingsSource(Settings)().items()}
+
+
+def in_file(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.is_file() else {}
+    except ValueError as error:
+        raise BadInput(f"{path} is not valid TOML in UTF-8: {error}.") from None
 
 
 def _read_file(path: Path) -> dict[str, Any]:
-    if not path.is_file():
-        return {}
-    try:
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
-        raise BadInput(f"{path} is not valid TOML in UTF-8: {error}.") from None
+    values = in_file(path)
     _refuse_unknown(values, str(path))
     if values.keys() & set(SECRETS):
         raise BadInput(f"{path} holds an API key. Remove it, and set OPENAI_API_KEY instead.")
@@ -251,6 +260,6 @@ def _refuse_unknown(values: dict[str, Any], where: str) -> None:
             raise BadInput(f"{where}: {name} is not a setting. {hint}")
 
 
-def _describe(error: Any) -> str:
+def describe_fault(error: Any) -> str:
     problem = error["msg"].removeprefix("Value error, ")
     return f"The setting {error['loc'][0]}: {problem}." if error["loc"] else f"{problem}."

@@ -144,6 +144,11 @@ def test_with_redis_down_the_run_does_its_own_work(farm, caplog):
     assert all(run.is_finished for run in calls_of(result.run_id))
 
 
+def test_the_doctor_counts_the_workers(farm):
+    alive = sum(one.poll() is None for one in farm.workers)
+    until(lambda: f"Workers: {alive}." in Workspace().doctor()["workers"].detail)
+
+
 def test_a_worker_stops_when_it_is_told_to(farm):
     farm.workers[1].terminate()
     assert farm.workers[1].wait(60) == 0

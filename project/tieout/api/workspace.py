@@ -16,6 +16,7 @@ from tieout.api.panels import Panels
 from tieout.api.research import Progress
 from tieout.api.run_pages import RunPages
 from tieout.api.searching import Searching
+from tieout.api.upkeep import Upkeep
 from tieout.api.warehouse import Querying
 from tieout.api.watching import Watching
 from tieout.domain.errors import BadInput
@@ -43,6 +44,7 @@ class Workspace(
     Deals,
     Searching,
     Querying,
+    Upkeep,
 ):
     """A folder that holds settings, the store, exports and a Dagster instance.
 

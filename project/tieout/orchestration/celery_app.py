@@ -17,11 +17,11 @@ log = logging.getLogger(__name__)
 CONNECT_SECONDS = 5
 
 
-def celery_app(settings: Settings, store: Store) -> Celery:
+def celery_app(settings: Settings, store_id: str | None) -> Celery:
     assert settings.broker_url
     arguments = {"broker": settings.broker_url.get_secret_value(), "set_as_current": False}
     app = make_app(arguments)  # type: ignore[no-untyped-call]
-    queue = f"tieout-{store.id}"  # so that a worker hears only of runs on its own store
+    queue = f"tieout-{store_id}"  # so that a worker hears only of runs on its own store
     app.conf.update(
         task_queues=None,
         task_routes=None,
@@ -41,7 +41,7 @@ def serve(settings: Settings, store: Store) -> None:
     """Answers calls until the process is told to stop. One at a time, as each uses every core."""
     os.environ.update(dagster_environment(settings))
     open_instance(settings).dispose()
-    app = celery_app(settings, store)
+    app = celery_app(settings, store.id)
     create_execute_job_task(app)
 
     signals.worker_shutting_down.connect(lambda **_: shard_job.leaving.set(), weak=False)

@@ -27,7 +27,7 @@ def copy_dagster(source: Settings, target: Settings) -> list[str]:
     """A part that the target already uses stays as it is. Returns a note on each such."""
     notes = []
     with open_instance(source) as old, open_instance(target) as new:
-        for part, ours, theirs in zip(PARTS, _engines(old), _engines(new), strict=True):
+        for part, ours, theirs in zip(PARTS, engines_of(old), engines_of(new), strict=True):
             schema, main = PARTS[part]
             if has_rows(theirs, [schema.tables[main]]):
                 notes.append(f"Dagster already has {part} there, so those were not copied.")
@@ -41,7 +41,7 @@ def copy_dagster(source: Settings, target: Settings) -> list[str]:
     return notes
 
 
-def _engines(instance: dg.DagsterInstance) -> Iterator[Engine]:
+def engines_of(instance: dg.DagsterInstance) -> Iterator[Engine]:
     storages: Any = instance
     for connect in (
         storages.run_storage.connect,

@@ -28,7 +28,7 @@ class Crew:
         self, instance: dg.DagsterInstance, settings: Settings, store: Store, call: shard_job.Call
     ) -> None:
         self._instance, self._store, self._call = instance, store, call
-        self._app = celery_app(settings, store)
+        self._app = celery_app(settings, store.id)
         self._task = create_execute_job_task(self._app)
         self._unfinished: list[str] = []
         self._complaints: set[str] = set()

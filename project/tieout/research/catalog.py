@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from tieout.domain.errors import BadInput
 from tieout.research.recipe import CompanyCase, FilingCase, Recipe
 from tieout.research.recipes import FUNDAMENTAL, LENSES, SCANNER, SUCCESS_FACTORS
-from tieout.system.versions import code_version
+from tieout.system.versions import RESEARCH, code_version
 
 __all__ = ["FUNDAMENTAL", "LENSES", "SCANNER", "SUCCESS_FACTORS"]
 
@@ -15,7 +15,7 @@ COMPANY_RECIPES: Mapping[str, Recipe[CompanyCase]] = {**SUCCESS_FACTORS, SCANNER
 
 
 def research_version() -> str:
-    return code_version("filings", "measures", "search", "research")
+    return code_version(*RESEARCH)
 
 
 def check_prompt_names(names: Iterable[str]) -> None:

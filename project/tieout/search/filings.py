@@ -42,7 +42,9 @@ def filing_sources(store: Store) -> list[Source]:
 
 
 def _note_new_cells(store: Store, passages: Passages) -> None:
-    cells = [(key, at, store.results.load(key, _CellHead)) for key, at in passages.unseen_cells()]
+    # With `get`, as one that nothing refers to may be pruned meanwhile.
+    unseen = ((key, at, store.results.get(key, _CellHead)) for key, at in passages.unseen_cells())
+    cells = [(key, at, cell) for key, at, cell in unseen if cell]
     readings = _readings_of(store, passages, {c.document for *_, c in cells if c.document})
     passages.put_filings(
         [
@@ -64,8 +66,8 @@ def _readings_of(store: Store, passages: Passages, documents: set[str]) -> dict[
     """A cell names its document but not its reading, which has the Items."""
     found: dict[str, str] = {}
     for key in passages.readings() if documents else ():
-        if (document := store.results.load(key, _ReadingHead).document) in documents:
-            found.setdefault(document, key)
+        if (head := store.results.get(key, _ReadingHead)) and head.document in documents:
+            found.setdefault(head.document, key)
             if len(found) == len(documents):
                 break
     return found

@@ -1,6 +1,7 @@
 """Copying a store as it is at one moment, between SQLite and Postgres in either direction."""
 
 import pkgutil
+import uuid
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -47,7 +48,7 @@ def copy_store(
         write(name, packed)
         return True
 
-    with transaction(target) as writer:
+    with _holding_off_pruning(source), transaction(target) as writer:
         with transaction(source.engine) as reader:
             rows = copy_rows(lasting_tables(), reader, writer)
         # Listed after the rows were read, so that none names a blob that is left out.
@@ -60,6 +61,16 @@ def copy_store(
             write(LOSS_MARK, b"")
     notes = [f"{source.blobs.shelf}/{name} is damaged, and was left out." for name in damaged]
     return Copied(rows=rows, blobs=len(sizes) - len(damaged), notes=tuple(notes))
+
+
+@contextmanager
+def _holding_off_pruning(store: Store) -> Iterator[None]:
+    """Which could else remove a blob that a copied row names."""
+    store.claims.take(key := f"copy-{uuid.uuid4()}")
+    try:
+        yield
+    finally:
+        store.claims.release(key)
 
 
 @contextmanager

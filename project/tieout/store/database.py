@@ -45,7 +45,7 @@ def open_database(path: Path) -> Engine:
     engine = sqlite_engine(path)
     try:
         with FileLock(path.with_suffix(".lock")), engine.connect() as connection:
-            if not _is_current(connection):
+            if not is_current(connection):
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
                 # The driver would commit each CREATE by itself, and a kill leave half a schema.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -62,7 +62,7 @@ def open_server(url: str) -> Engine:
     engine = postgres_engine(url)
     with engine.connect() as connection:
         take_turn(connection, "migrate")
-        if not _is_current(connection):
+        if not is_current(connection):
             if not inspect(connection).has_schema(SCHEMA):
                 connection.exec_driver_sql(f"CREATE SCHEMA {SCHEMA}")
             connection.exec_driver_sql("CREATE EXTENSION IF NOT EXISTS vector")
@@ -74,7 +74,7 @@ def schema_of(connection: Connection) -> str | None:
     return SCHEMA if is_postgres(connection) else None
 
 
-def _is_current(connection: Connection) -> bool:
+def is_current(connection: Connection) -> bool:
     schema = schema_of(connection)
     if not inspect(connection).has_table("alembic_version", schema):
         return False

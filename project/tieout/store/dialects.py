@@ -1,8 +1,10 @@
 """What SQLite and Postgres spell differently."""
 
 import time
+from typing import TYPE_CHECKING
 
 from sqlalchemy import (
+    Column,
     ColumnElement,
     Connection,
     Engine,
@@ -15,6 +17,9 @@ from sqlalchemy import (
     select,
 )
 from sqlalchemy.dialects import sqlite
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
 
 
 def is_postgres(database: Engine | Connection) -> bool:
@@ -35,8 +40,23 @@ def take_turn(connection: Connection, name: str) -> None:
 
 
 def insert_if_absent(database: Engine | Connection, table: Table) -> Insert:
+    return _insert(database, table).on_conflict_do_nothing()
+
+
+def insert_or_change(database: Engine | Connection, column: Column[str]) -> Insert:
+    """Of a row that is there already, only this column changes."""
+    insert = _insert(database, column.table)
+    new = insert.excluded[column.name]
+    return insert.on_conflict_do_update(
+        index_elements=column.table.primary_key,
+        set_={column.name: new},
+        where=column.is_distinct_from(new),
+    )
+
+
+def _insert(database: Engine | Connection, table: Table) -> "postgresql.Insert | sqlite.Insert":
     if is_postgres(database):
         from sqlalchemy.dialects import postgresql
 
-        return postgresql.insert(table).on_conflict_do_nothing()
-    return sqlite.insert(table).on_conflict_do_nothing()
+        return postgresql.insert(table)
+    return sqlite.insert(table)

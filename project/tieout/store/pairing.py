@@ -24,15 +24,24 @@ def check_pairing(engine: Engine, shelf: Shelf) -> str:
     with engine.begin() as connection:
         take_turn(connection, "pairing")
         own = connection.scalar(select(pairing.c.id))
-        try:
-            found = shelf.read(MARK).decode()
-        except FileNotFoundError:
-            found = None
+        found = mark_on(shelf)
         if own is None and found is None:
             own = found = uuid.uuid4().hex
             connection.execute(insert(pairing), {"id": own})
             shelf.write(MARK, own.encode())
-    if own is None:
+    refuse_unless_paired(own, shelf, found, engine)
+    return str(own)
+
+
+def mark_on(shelf: Shelf) -> str | None:
+    try:
+        return shelf.read(MARK).decode()
+    except FileNotFoundError:
+        return None
+
+
+def refuse_unless_paired(own: str | None, shelf: Shelf, found: str | None, engine: Engine) -> None:
+    if own is None and found is not None:
         raise BadInput(
             f"{shelf} holds the blobs of another database. Name another prefix in "
             f"TIEOUT_BLOBS_URL or, if that database is gone for good, delete {shelf}/{MARK}."
@@ -42,4 +51,3 @@ def check_pairing(engine: Engine, shelf: Shelf) -> str:
             f"{place_of(engine)} does not keep its blobs in {shelf}. Set TIEOUT_BLOBS_URL as on "
             "the machine that first used it."
         )
-    return str(own)

@@ -30,6 +30,7 @@ from tieout.store.deals import deal_files
 from tieout.store.dialects import insert_if_absent, is_postgres, take_turn
 from tieout.store.results import results
 from tieout.store.vector_type import HalfFloats
+from tieout.system.versions import maker_version
 
 KEYS_A_QUERY = 5000
 
@@ -38,6 +39,7 @@ passages = Table(
     metadata,
     Column("key", String, primary_key=True),
     Column("value", LargeBinary, nullable=False),  # one document's, compressed with zstd
+    Column("code", String),  # the version that cut them
 )
 embeddings = Table(
     "embeddings",
@@ -115,7 +117,8 @@ class Passages:
         return None if value is None else zstandard.decompress(value)
 
     def put(self, key: str, value: bytes) -> None:
-        self._add(passages, [{"key": key, "value": zstandard.compress(value)}])
+        row = {"key": key, "value": zstandard.compress(value), "code": maker_version("Passages")}
+        self._add(passages, [row])
 
     def vectors(self, model: str, texts: Sequence[int]) -> Iterator[tuple[int, bytes]]:
         for at in range(0, len(texts), KEYS_A_QUERY):
@@ -165,8 +168,9 @@ class Passages:
         self._add(read_filings, [filing._asdict() for filing in filings])
 
     def filings(self) -> list[ReadFiling]:
-        """Oldest first."""
-        query = select(read_filings).where(read_filings.c.reading.is_not(None))
+        """Oldest first. None whose reading was pruned while it was being noted."""
+        is_stored = select(results.c.key).where(results.c.key == read_filings.c.reading).exists()
+        query = select(read_filings).where(is_stored)
         return [ReadFiling(*row) for row in self._rows(query.order_by(read_filings.c.created_at))]
 
     def _add(self, table: Table, rows: list[dict[str, Any]]) -> None:

@@ -25,7 +25,8 @@ from sqlalchemy import (
 from tieout.domain.errors import Failed
 from tieout.store.claims import Claims
 from tieout.store.database import metadata
-from tieout.store.dialects import insert_if_absent
+from tieout.store.dialects import insert_or_change
+from tieout.system.versions import maker_version
 
 Result = TypeVar("Result", bound=BaseModel)
 
@@ -40,6 +41,7 @@ results = Table(
     Column("paid", Boolean, nullable=False),  # it took a download or a model call
     Column("created_at", Float, nullable=False),
     Column("value", LargeBinary, nullable=False),  # JSON, compressed with zstd
+    Column("code", String),  # the version that last stored it, for a kind that can be pruned
 )
 _VALUE = select(results.c.value).where(results.c.key == bindparam("key"))
 _OTHER = results.alias()
@@ -55,7 +57,7 @@ class Results:
     def __init__(self, engine: Engine, claims: Claims) -> None:
         self._engine = engine
         self._claims = claims
-        self._insert = insert_if_absent(engine, results)
+        self._insert = insert_or_change(engine, results.c.code)
         self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     async def remember(
@@ -145,12 +147,14 @@ class Results:
 
 
 def _row(key: str, result: BaseModel, paid: bool) -> dict[str, object]:
+    kind, packer = type(result).__name__, zstandard.ZstdCompressor(write_checksum=True)
     return {
         "key": key,
-        "kind": type(result).__name__,
+        "kind": kind,
         "paid": paid,
         "created_at": time.time(),
-        "value": zstandard.compress(result.model_dump_json().encode()),
+        "value": packer.compress(result.model_dump_json().encode()),
+        "code": maker_version(kind),
     }
 
 

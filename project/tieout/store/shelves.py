@@ -31,6 +31,11 @@ class Folder:
     def has(self, name: str) -> bool:
         return (self.path / name).exists()
 
+    def written_at(self, name: str) -> float | None:
+        with suppress(FileNotFoundError):
+            return (self.path / name).stat().st_mtime
+        return None
+
     def read(self, name: str) -> bytes:
         return (self.path / name).read_bytes()
 
@@ -59,10 +64,13 @@ class Bucket:
         return f"{S3}{self.bucket}/{self.prefix}".rstrip("/")
 
     def has(self, name: str) -> bool:
+        return self.written_at(name) is not None
+
+    def written_at(self, name: str) -> float | None:
         with suppress(FileNotFoundError), self._s3() as s3:
-            s3.head_object(Bucket=self.bucket, Key=self.prefix + name)
-            return True
-        return False
+            found = s3.head_object(Bucket=self.bucket, Key=self.prefix + name)
+            return float(found["LastModified"].timestamp())
+        return None
 
     def read(self, name: str) -> bytes:
         with self._s3() as s3:

@@ -7,6 +7,26 @@ from tieout.domain.base import digest
 
 PACKAGE = Path(__file__).parent.parent
 
+RESEARCH = ("filings", "measures", "search", "research")
+# What is free to make again, with the packages whose version is in its key. Once they change,
+# nothing asks for it, and it may be pruned. A kind that is not named here is kept for ever.
+# Each stands before those that it refers to, which is the order in which they are removed.
+MADE_BY = {
+    "Outline": (),
+    "Passages": ("search",),
+    "Comparison": (*RESEARCH, "workflows"),
+    "Averages": (*RESEARCH, "workflows"),
+    "CompanySummary": RESEARCH,
+    "Cell": RESEARCH,
+    "Analysis": RESEARCH,
+    "Answer": RESEARCH,
+    "Gap": ("filings",),
+    "Shelved": ("filings",),
+    "Reading": ("filings",),
+    "Memo": ("memos",),
+    "KeptBook": ("sheets",),
+}
+
 
 @cache
 def code_version(*packages: str) -> str:
@@ -18,3 +38,7 @@ def code_version(*packages: str) -> str:
         if file.suffix in (".py", ".typ")
     )
     return digest(b"\0".join(file.read_bytes() for file in files))[:12]
+
+
+def maker_version(kind: str) -> str | None:
+    return code_version(*MADE_BY[kind]) if kind in MADE_BY else None

@@ -14,6 +14,7 @@ HEADINGS = {
     "deals": "Portfolio",
     "onepagers": "Portfolio",
     "serving": "Servers",
+    "upkeep": "Upkeep",
     "cluster": "Upkeep",
 }
 

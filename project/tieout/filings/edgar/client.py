@@ -5,7 +5,7 @@ import logging
 import random
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import cached_property
 
 import httpx2
@@ -75,6 +75,17 @@ class EdgarClient:
         if self._given_up >= PATIENCE:
             self._fatal = problem
         raise Failed(problem)
+
+    async def probe(self) -> None:
+        """One paced request to each host, with no retry. Raises Failed with what went wrong."""
+        try:
+            with suppress(Missing):  # no company has this number, and saying so is an answer
+                await self._get_once((self._origin or DATA) + "/submissions/CIK0000000000.json")
+            await self._get_once((self._origin or WWW) + "/files/company_tickers.json")
+        except _Retry as error:
+            raise Failed(f"{self._name} {error}. Try again later.") from None
+        except Missing:
+            raise Failed(f"{self._name} has no list of tickers. Check TIEOUT_EDGAR_URL.") from None
 
     async def aclose(self) -> None:
         if "_http" in vars(self):

@@ -1,0 +1,1 @@
+"""Looking after a workspace: the doctor, disk use and pruning."""
