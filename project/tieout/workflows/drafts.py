@@ -96,7 +96,7 @@ def save_draft(
 
 def _can_be_drawn(data: Any) -> bool:
     """Any other fault can be shown on its step, and mended there."""
-    steps = data.get("steps") or []
+    steps = [] if data.get("steps") is None else data["steps"]
     if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
         return False
     names = [step.get(key) for step in steps for key in ("step_id", "type")]

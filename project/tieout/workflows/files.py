@@ -79,6 +79,10 @@ def parse_structured(text: str, name: str) -> object:
         _count(found, MOST_VALUES, DEEPEST)
     except RecursionError:
         raise _refused(name, f"It nests more than {DEEPEST} deep.") from None
+    except yaml.MarkedYAMLError as error:
+        parts = ((error.context, error.context_mark), (error.problem, error.problem_mark))
+        said = (f"{what} at line {at.line + 1}" if at else what for what, at in parts if what)
+        raise _refused(name, f"It cannot be read: {', '.join(said)}.") from None
     except (ValueError, yaml.YAMLError) as error:
         raise _refused(name, f"It cannot be read: {' '.join(str(error).split())}.") from None
     return found

@@ -70,7 +70,9 @@ function Shelf({ home, palette }: { home: string; palette: Palette }) {
         {one.problem && <Badge tone="bad">Has faults</Badge>}
         {unsaved.includes(one.file) && <Badge tone="warn">Unsaved</Badge>}
       </div>
-      <p className="muted grow">{one.problem ?? one.description}</p>
+      <p className="muted grow">
+        {one.problem ? "Open it to see what is wrong." : one.description}
+      </p>
       <small className="row">
         <span className="grow clip">
           {one.file} ·{" "}

@@ -186,7 +186,9 @@ function Control(props: Editing & { name: string; hint?: string }) {
     );
   }
   const usual =
-    schema.default == null || same(schema.default, []) ? "" : show(schema.default, schema);
+    schema.default == null || schema.default === "" || same(schema.default, [])
+      ? ""
+      : show(schema.default, schema);
   const placeholder = branch(schema, "string")?.format === "date" ? "YYYY-MM-DD" : usual;
   return (
     <TextBox

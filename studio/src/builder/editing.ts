@@ -19,7 +19,7 @@ export function useDrawing(data: g.Data, set: (data: g.Data) => void, palette: P
       inputs,
     })),
   );
-  const layout = useMemo(() => layOut(JSON.parse(outline)), [outline]);
+  const layout = useMemo(() => layOut(JSON.parse(outline), kinds), [outline, kinds]);
   const [selectedId, select] = useParam("step");
   const [, setTab] = useParam("tab");
   /** Selects it, with its settings in view. */

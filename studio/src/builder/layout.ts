@@ -1,5 +1,14 @@
 import { Graph, layout } from "@dagrejs/dagre";
-import { asData, names, type Point, SLOTS, type Step, sourceOf, type Wired } from "./graph";
+import {
+  asData,
+  type Kinds,
+  names,
+  type Point,
+  SLOTS,
+  type Step,
+  sourceOf,
+  type Wired,
+} from "./graph";
 
 const GAP = 56;
 
@@ -21,7 +30,7 @@ export interface Layout {
 }
 
 /** A step stands where its file says, or else under what feeds it. */
-export function layOut(graph: Wired[]): Layout {
+export function layOut(graph: Wired[], kinds: Kinds): Layout {
   const places = new Map<string, Point>();
   const bends = new Map<string, Point[]>();
   if (!graph.some(({ step }) => pinned(step))) {
@@ -34,12 +43,30 @@ export function layOut(graph: Wired[]): Layout {
       }
     }
     layout(drawn);
+    // Dagre knows nothing of ports, so take the mirror image if its branches cross less.
+    const leanings = graph.flatMap(({ step, inputs }) =>
+      inputs.map((input) => {
+        const [source, port] = input.split(".");
+        const ports = kinds.get(
+          graph.find((one) => one.step.step_id === source)?.step.type ?? "",
+        )?.ports;
+        if (!port || !ports) return 0;
+        const way =
+          drawn.edge(`#${source}`, `#${step.step_id}`).points[1].x - drawn.node(`#${source}`).x;
+        return Math.sign(way) * (ports.indexOf(port) - (ports.length - 1) / 2);
+      }),
+    );
+    const side = leanings.reduce((sum, one) => sum + one, 0) < 0 ? -1 : 1;
     for (const { step } of graph) {
       const { x, y, width, height } = drawn.node(`#${step.step_id}`);
-      places.set(step.step_id, { x: x - width / 2, y: y - height / 2 });
+      places.set(step.step_id, { x: side * x - width / 2, y: y - height / 2 });
     }
     for (const edge of drawn.edges()) {
-      bends.set(`${edge.v.slice(1)} ${edge.w.slice(1)}`, drawn.edge(edge).points.slice(2, -2));
+      const points: Point[] = drawn.edge(edge).points.slice(2, -2);
+      bends.set(
+        `${edge.v.slice(1)} ${edge.w.slice(1)}`,
+        points.map(({ x, y }) => ({ x: side * x, y })),
+      );
     }
     return { places, bends };
   }
