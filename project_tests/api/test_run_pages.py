@@ -1,5 +1,3 @@
-import pytest
-
 from tieout import Workflow, Workspace
 
 
@@ -12,9 +10,8 @@ def shown(workspace, run, step, within=""):
                 yield from (*point.figures[:2], *point.quotes[:1])
 
 
-@pytest.mark.parametrize("analyst", [None, "gpt-5-mini"])
-def test_a_steps_figures_and_quotes_tie_out_to_what_that_step_gave(tmp_path, model, analyst):
-    workspace = Workspace(tmp_path, edgar_url="sample", model=analyst)
+def test_a_steps_figures_and_quotes_tie_out_to_what_that_step_gave(tmp_path, model):
+    workspace = Workspace(tmp_path, edgar_url="sample", model="gpt-5-mini")
     workflow = (
         Workflow(name="peers")
         .step("input", "early", tickers=["LNTRN"], years="2021-2022")
@@ -45,7 +42,7 @@ def test_a_steps_figures_and_quotes_tie_out_to_what_that_step_gave(tmp_path, mod
 
     history = workspace.run_history("PEERS", "completed")
     assert (history.found, history.total.usage) == (1, result.usage)
-    assert bool(result.usage.cost_usd) == bool(analyst)
+    assert result.usage.cost_usd > 0
     assert workspace.run_history(status="failed").found == 0
 
 

@@ -67,6 +67,13 @@ def studio(demo, tmp_path_factory):
         yield served
 
 
+@pytest.fixture(autouse=True)
+def still(request):
+    """A spinner that is drawn without a graphics card takes most of a test's time."""
+    if "page" in request.fixturenames:
+        request.getfixturevalue("page").emulate_media(reduced_motion="reduce")
+
+
 def node(page, step):
     return page.get_by_label(f"Step {step}", exact=True)
 
@@ -180,11 +187,11 @@ def test_a_workflow_goes_into_a_loop_slot_and_its_run_has_a_page(page, studio, a
     page.get_by_role("link", name="Runs", exact=True).click()
     row = page.get_by_role("row").filter(has_text="looping")
     expect(row).to_contain_text("$0.00")
+    accessible()
     run_id = Workspace(studio.home).run().run_id
     expect(row.get_by_role("link").last).to_have_attribute(
         "href", re.compile(f":3000/runs/{run_id}")
     )
-    accessible()
     row.get_by_role("link", name="looping").click()
     with page.expect_download() as download:
         page.get_by_role("button", name=re.compile(r"round_2.*\.csv")).click()

@@ -73,14 +73,15 @@ export function Canvas() {
   const frame = useEffectEvent(() => graph.length > 0 && flow.fitView(near));
   const [hasPane, hasRun] = [Boolean(useTarget()), Boolean(editing.run)];
   const laidOut = graph.filter(({ step }) => !step.position).length;
-  const before = useRef({ laidOut, hasPane, hasRun });
+  const places = laidOut === graph.length ? JSON.stringify([...layout.places.values()]) : "";
+  const before = useRef({ laidOut, places, hasPane, hasRun });
   useEffect(() => {
     const was = before.current;
-    before.current = { laidOut, hasPane, hasRun };
+    before.current = { laidOut, places, hasPane, hasRun };
     // Placing a step by hand must not move the canvas. The wait is for its new size.
-    if (laidOut > was.laidOut || hasPane !== was.hasPane || hasRun !== was.hasRun)
-      setTimeout(frame, 50);
-  }, [laidOut, hasPane, hasRun]);
+    const hasMoved = laidOut > was.laidOut || (places && places !== was.places);
+    if (hasMoved || hasPane !== was.hasPane || hasRun !== was.hasRun) setTimeout(frame, 50);
+  }, [laidOut, places, hasPane, hasRun]);
 
   function onNodesChange(changes: Iterable<NodeChange<StepNodeType>>) {
     for (const change of changes) {
