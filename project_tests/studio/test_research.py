@@ -78,6 +78,7 @@ def test_from_an_empty_workspace_to_a_passage_an_answer_and_an_export(
         page.reload()
         page.get_by_role("button", name="Cancel").click()
         expect(page.get_by_text("2 cells not reached")).to_be_visible()
+        assert studio.call("panel.recent")[0]["asked"][0]["run"]["status"] == "cancelled"
 
         model.configure(latency=0, dead_key="key")
         page.get_by_role("button", name="Finish").click()

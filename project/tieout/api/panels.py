@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tieout.research.panels import PanelRuns
 
 TALLIES_HELD = 16
+CANCEL_SECONDS = 15  # that a cancel waits for its run to end
 
 
 class Panels(Research):
@@ -57,10 +58,14 @@ class Panels(Research):
                 raise Failed(f"The run did not start. See {log_of(self.settings, run_id)}.")
             time.sleep(0.05)
 
-    def cancel_analysis(self, run_id: str) -> None:
+    def cancel_analysis(self, run_id: str) -> Run:
         """Stops an `analyze` or `ask` run of any process. What it has made is kept."""
         if self._analysis(run_id).status == "running":
             self._store.runs.cancel(run_id)
+        deadline = time.monotonic() + CANCEL_SECONDS
+        while (run := self._analysis(run_id)).status == "running" and time.monotonic() < deadline:
+            time.sleep(0.1)
+        return run
 
     def panels(self) -> "list[PanelRuns]":
         """The latest run of each order, newest first, with the questions put to its filings."""

@@ -136,7 +136,7 @@ class Workflows(WorkspaceBase):
         found = self.find_run(run_id)
         if not isinstance(found, WorkflowRun):
             raise BadInput(
-                f"Run {found.run_id[:8]} is not a workflow's. Ctrl-C stops it, and "
+                f"Run {found.run_id[:8]} is not a workflow's. `tieout runs cancel` stops it, and "
                 "`tieout runs resume` goes on from there."
             )
         return RunHandle(found.run_id, self._store, self._bench().journal)

@@ -72,7 +72,11 @@ export function Start({ wanted, model, onStarted, children }: StartProps) {
   );
 }
 
-function Cost({ found, wanted, cap }: { found: Estimate; wanted: Wanted; cap: number }) {
+function Cost({ found, wanted, cap }: { found: Estimate | string; wanted: Wanted; cap: number }) {
+  if (typeof found === "string") {
+    const limit = `If you run it anyway, it stops at ${dollars(cap)}, or at \`max_tokens\`.`;
+    return <Notice tone="warn" text={`There is no estimate. ${found}\n${limit}`} />;
+  }
   const [companies, years] = found.shape as [number, number];
   const { model_calls, input_tokens, output_tokens, cost_usd } = found.estimate;
   return (

@@ -13,7 +13,8 @@ export interface Column extends Omit<Measure, "unit" | "better"> {
 
 export function questionColumn({ question, run }: Asked, place: number): Column {
   const name = `answers.${question.name}`;
-  return { key: `question-${place + 1}`, name, label: question.text, run: run.run_id };
+  const label = question.unit ? `${question.text} (${question.unit})` : question.text;
+  return { key: `question-${place + 1}`, name, label, run: run.run_id };
 }
 
 export type Spots = Record<string, Spot>;

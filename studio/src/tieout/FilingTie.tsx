@@ -30,6 +30,7 @@ export function FilingTie({ target }: { target: Target }) {
 
 function Traced({ tie, args }: { tie: TieOut; args: Args<"tie.out"> }) {
   const [place, setPlace] = useState(tie.first);
+  const isShort = (tie.text?.length ?? 0) < 30;
   const numbers = tie.inputs.flatMap((one) => one.places);
   const places = tie.first?.element ? [...numbers, ...tie.quotes] : [...tie.quotes, ...numbers];
   return (
@@ -40,7 +41,7 @@ function Traced({ tie, args }: { tie: TieOut; args: Args<"tie.out"> }) {
           {tie.analyst && ` · ${tie.analyst.replace("model:", "")} analyst`}
         </span>
         <h2 className={tie.title.length > 60 ? "long" : undefined}>
-          {tie.title} {tie.text && <mark className="tied-value">{tie.text}</mark>}
+          {tie.title} {tie.text && isShort && <mark className="tied-value">{tie.text}</mark>}
           {tie.status !== "ok" && (
             <Badge tone={tie.status === "failed" ? "bad" : "plain"}>{tie.status}</Badge>
           )}
@@ -48,6 +49,7 @@ function Traced({ tie, args }: { tie: TieOut; args: Args<"tie.out"> }) {
       </header>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it */}
       <div className={`pane-body stack ${place ? "working" : ""}`} tabIndex={0}>
+        {!isShort && <b>{tie.text}</b>}
         {tie.statement && <p>{tie.statement}</p>}
         {tie.reason && (
           <Notice tone={tie.status === "failed" ? "bad" : "plain"} text={tie.reason} />

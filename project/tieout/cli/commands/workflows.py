@@ -156,9 +156,15 @@ def cancel(run_id: RunId = "", as_json: o.Json = False, home: o.Home = None) -> 
     """Stop a run, with its running steps."""
     from contextlib import suppress
 
-    from tieout.cli.workflow_runs import show_state
+    from tieout.cli.workflow_runs import show_history, show_state
+    from tieout.domain.runs import Run
 
-    handle = tieout.Workspace(home).run(run_id)
+    workspace = tieout.Workspace(home)
+    if isinstance(found := workspace.find_run(run_id), Run):
+        ended = workspace.cancel_analysis(found.run_id)
+        print_json(ended) if as_json else show_history([ended], as_json)
+        return
+    handle = workspace.run(run_id)
     handle.cancel()
     with suppress(TimeoutError):
         handle.wait(15)

@@ -8,7 +8,7 @@ from typing import Any
 from tieout.api.workspace import Workspace
 from tieout.domain.analyses import AnswerType, Question
 from tieout.domain.base import Frozen
-from tieout.domain.errors import BadInput
+from tieout.domain.errors import BadInput, Failed
 from tieout.domain.runs import Estimate, Run
 from tieout.reports.screens.company import CompanyPage
 from tieout.reports.screens.grid import Grid
@@ -50,8 +50,12 @@ class Wanted(Frozen):
         }
 
 
-def estimate(workspace: Workspace, wanted: Wanted) -> Estimate:
-    return workspace.with_model(wanted.model).estimate(**wanted.arguments())
+def estimate(workspace: Workspace, wanted: Wanted) -> Estimate | str:
+    """Or why there is none, as one filing that cannot be fetched must not bar a whole run."""
+    try:
+        return workspace.with_model(wanted.model).estimate(**wanted.arguments())
+    except Failed as error:
+        return str(error)
 
 
 def start(workspace: Workspace, wanted: Wanted) -> Run:
