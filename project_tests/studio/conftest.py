@@ -29,7 +29,9 @@ def browser():
 @pytest.fixture
 def page(browser, studio):
     """Fails its test on any error in the console, but for the studio's refusal of bad input."""
-    context = browser.new_context(base_url=studio.url, viewport={"width": 1440, "height": 900})
+    context = browser.new_context(
+        base_url=studio.url, viewport={"width": 1440, "height": 900}, reduced_motion="reduce"
+    )
     opened, errors = context.new_page(), []
     opened.set_default_timeout(60_000)
     opened.on("console", lambda said: said.type == "error" and errors.append(said.text))
@@ -46,7 +48,7 @@ def accessible(page):
     def check():
         only_colors = {"runOnly": ["color-contrast"]}
         for scheme, options in (("dark", only_colors), ("light", {})):
-            page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+            page.emulate_media(color_scheme=scheme)
             found = Axe().run(page, options={"resultTypes": ["violations"], **options})
             assert [
                 (scheme, one["id"], node["html"], node["failureSummary"])
