@@ -1,14 +1,16 @@
-"""The daemon that `tieout ui` starts."""
+"""The daemon that `tieout ui` starts, without the web server beside it."""
 
+import os
+import subprocess
 from contextlib import contextmanager
 
 import dagster as dg
+from dagster._core.scheduler.instigation import InstigatorStatus
 
 from project_tests.automation.sensing import cell_and_dependents
 from project_tests.helpers import BIN, until
-from project_tests.orchestration.test_ui import served
 from tieout import Workspace
-from tieout.orchestration.instance import open_instance
+from tieout.orchestration.instance import dagster_environment, open_instance
 
 
 @contextmanager
@@ -18,11 +20,16 @@ def daemon_running(workspace):
     def last_look():
         return workspace.watchlist().companies[0].looked_at
 
-    with served(BIN / "tieout", "ui"):
-        for _ in range(2):
-            before = last_look()
-            until(lambda: last_look() > before, every=0.5)  # noqa: B023
-        yield
+    command = [BIN / "dagster-daemon", "run", "-m", "tieout.definitions"]
+    environment = os.environ | dagster_environment(workspace.settings)
+    with subprocess.Popen(command, env=environment, cwd=workspace.home) as process:
+        try:
+            for _ in range(2):
+                before = last_look()
+                until(lambda: last_look() > before, every=0.5)  # noqa: B023
+            yield
+        finally:
+            process.terminate()
 
 
 def test_exactly_the_new_cell_and_its_dependents_are_made_and_a_restart_repeats_nothing(
@@ -40,6 +47,9 @@ def test_exactly_the_new_cell_and_its_dependents_are_made_and_a_restart_repeats_
 
         with daemon_running(workspace):
             assert refreshes() == []
+            for sensor in instance.all_instigator_state():
+                if sensor.instigator_name == "store_changes":  # dbt is slow, and tested elsewhere
+                    instance.update_instigator_state(sensor.with_status(InstigatorStatus.STOPPED))
             edgar.configure(hide_after="2025-06-30")
             until(lambda: webhook.taken and refreshes()[0].is_finished, every=0.5)
         with daemon_running(workspace):

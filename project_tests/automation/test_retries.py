@@ -1,11 +1,14 @@
 """Retries, the choice of analyst, and the daily cap on runs."""
 
 import pytest
+from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteRepositoryOrigin
+from dagster._core.scheduler.instigation import InstigatorState, InstigatorStatus, InstigatorType
 
 from project_tests.automation.sensing import cell_and_dependents, made
 from project_tests.workflows.research.flows import companies, flow, step
 from tieout import Workflow, Workspace
 from tieout.automation.rows import Row
+from tieout.orchestration.instance import open_instance
 
 MODEL = "gpt-4o-mini"
 
@@ -100,7 +103,14 @@ def test_a_timers_run_spends_nothing_without_a_cap_and_goes_on_from_its_finished
     assert len(daemon.tick("stopped_timers")) == 1
     assert daemon.tick("stopped_timers") == [] and model.stats()["requests"] == 0
     monkeypatch.setenv("TIEOUT_DAILY_MAX_COST", "1")
-    assert len(daemon.tick("stopped_timers")) == 1
+    with open_instance(Workspace().settings) as instance:
+        place = RemoteRepositoryOrigin(RegisteredCodeLocationOrigin("tieout"), "definitions")
+        origin = place.get_instigator_origin(timer)
+        off = InstigatorState(origin, InstigatorType.SENSOR, InstigatorStatus.STOPPED)
+        instance.add_instigator_state(off)
+        assert daemon.tick("stopped_timers") == []
+        instance.update_instigator_state(off.with_status(InstigatorStatus.RUNNING))
+    assert len(daemon.tick("stopped_timers", hours=1)) == 1
     (run,) = Workspace().runs()
     assert (run.status, model.stats()["requests"]) == ("completed", 1)
     assert daemon.tick("stopped_timers", days=1) == [] and len(daemon.ask(timer)) == 1

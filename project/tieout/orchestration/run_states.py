@@ -4,11 +4,13 @@ import time
 from datetime import UTC, datetime
 
 import dagster as dg
+from dagster._core.scheduler.instigation import InstigatorStatus
 
 from tieout.automation.reminders import DAY, tell_of_failed_run
 from tieout.llm.daily_cap import Stop
 from tieout.orchestration.launch import close_killed_runs
 from tieout.orchestration.workflow_graph import RUN_TAG
+from tieout.orchestration.workflow_timers import TIMER_TAG
 from tieout.store import Store
 from tieout.store.agenda import Agenda, Bookmark
 from tieout.store.claims import LEASE_SECONDS
@@ -61,3 +63,10 @@ def _error(instance: dg.DagsterInstance, run: dg.DagsterRun) -> str:
         error = getattr(event.event_specific_data, "error", None)
         return str((error.cause or error).message if error else event.message)
     return ""
+
+
+def is_timer_off(instance: dg.DagsterInstance, run_id: str) -> bool:
+    """Whether a person has turned off the timer that started the run."""
+    run = instance.get_run_by_id(run_id)
+    off = instance.all_instigator_state(instigator_statuses={InstigatorStatus.STOPPED})
+    return run is not None and any(one.instigator_name == run.tags.get(TIMER_TAG) for one in off)

@@ -18,7 +18,7 @@ from tieout.orchestration.partitions import add_tickers
 from tieout.orchestration.portfolio import add_deals
 from tieout.orchestration.portfolio_assets import INBOX_TAG
 from tieout.orchestration.resources import Site, workspace
-from tieout.orchestration.run_states import QUIET_TAG, going, tell_of_failed_runs
+from tieout.orchestration.run_states import QUIET_TAG, going, is_timer_off, tell_of_failed_runs
 from tieout.settings import load_settings
 
 TICK_SECONDS = 30
@@ -55,11 +55,12 @@ def inbox(context: Context, workspace: dg.ResourceParam[Site]) -> Outcome:
     return [dg.RunRequest(partition_key=deal, tags={INBOX_TAG: deal}) for deal in deals]
 
 
-def stopped_timers(workspace: dg.ResourceParam[Site]) -> Outcome:
+def stopped_timers(context: Context, workspace: dg.ResourceParam[Site]) -> Outcome:
     """Resumes a workflow timer's run that the daily cap stopped, once the cap allows."""
     requests = [
         dg.RunRequest(run_config=dg.RunConfig({jobs.resume.name: jobs.ResumeConfig(run_id=run)}))
         for run in runs_to_resume(workspace.settings, workspace.store)
+        if not is_timer_off(context.instance, run)
     ]
     return requests or dg.SkipReason("No run is ready to go on.")
 

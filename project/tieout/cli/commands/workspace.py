@@ -62,9 +62,9 @@ def read(
 def ui(port: int = 3000, home: o.Home = None) -> None:
     """Start Dagster's UI and daemon on 127.0.0.1."""
     workspace = tieout.Workspace(home)
-    process = workspace.ui(port)
     for warning in workspace.watchlist().warnings:
         note(warning, "yellow")
+    process = workspace.ui(port)
     note(f"Dagster's UI is starting at http://127.0.0.1:{port}. Ctrl-C stops it.")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: process.terminate())
