@@ -15,8 +15,6 @@ from tieout.orchestration.build import build_definitions
 from tieout.orchestration.instance import open_instance
 from tieout.orchestration.resources import Site
 
-QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-
 
 class Daemon:
     """Its clock moves only by `wait`, and real time."""
@@ -58,12 +56,14 @@ class Daemon:
         with open_instance(Workspace().settings) as instance:
             if asked.partition_key:
                 return job.execute_in_process(
-                    QUIET, instance, asked.partition_key, raise_on_error=False, tags=asked.tags
+                    asked.run_config,
+                    instance,
+                    asked.partition_key,
+                    raise_on_error=False,
+                    tags=asked.tags,
                 )
             # With the job's own executor, which a workflow needs.
-            run = instance.create_run_for_job(
-                job, run_config=asked.run_config | QUIET, tags=asked.tags
-            )
+            run = instance.create_run_for_job(job, run_config=asked.run_config, tags=asked.tags)
             return execute_run(InMemoryJob(job), run, instance)
 
     def told(self):
