@@ -16,9 +16,9 @@ from tieout.automation.watching import Watched
 from tieout.orchestration.instance import open_instance
 from tieout.orchestration.resources import Site
 from tieout.orchestration.sensors import sensor_definitions
-from tieout.store.agenda import Agenda
+from tieout.store.agenda import Agenda, Bookmark
 
-COMPANIES, IDLE_SECONDS = 500, 180
+COMPANIES, IDLE_SECONDS = 500, 120
 
 
 def ticks(edgar, home):
@@ -59,10 +59,13 @@ def idle(edgar, home):
         return spent
 
     edgar.reset()
-    with Workspace(home).ui(3919) as process:
+    workspace = Workspace(home)
+    with workspace.ui(3919) as process:
         try:
             tree = psutil.Process(process.pid)
-            time.sleep(90)
+            while process.poll() is None and not Agenda(workspace._store.engine, Bookmark).keys():
+                time.sleep(1)  # until the first tick
+            time.sleep(35)
             before = cpu()
             time.sleep(IDLE_SECONDS)
             share = (cpu() - before) / IDLE_SECONDS
