@@ -36,11 +36,11 @@ MODEL = "gpt-5-mini"
 class Bench:
     """A new workspace with so many companies."""
 
-    def __init__(self, home, companies, environment):
+    def __init__(self, home, companies):
         self.home, self.tickers, self.cells = home, clones(companies), companies * YEARS
         self.name = f"{companies} × {YEARS}"
         own = {"TIEOUT_HOME": home, "DAGSTER_HOME": home / "dagster", "XDG_CACHE_HOME": home}
-        self.environment = os.environ | environment | {k: str(v) for k, v in own.items()}
+        self.environment = os.environ | {k: str(v) for k, v in own.items()}
 
     def run(self, what, *command, log=None):
         found = measure(command, self.environment, self.home.with_suffix(".out"), log)
@@ -191,16 +191,14 @@ def main():
         folder = (options.keep or Path(scratch)).resolve()
         folder.mkdir(exist_ok=not options.keep, parents=True)
 
-        def bench(name, companies):
-            return Bench(folder / name, companies, pointed_at(edgar, model))
-
-        large = bench("large", many)
-        figures = growth(bench("small", few), large, edgar)
+        os.environ |= pointed_at(edgar, model)  # for the UI's daemon too
+        large = Bench(folder / "large", many)
+        figures = growth(Bench(folder / "small", few), large, edgar)
         picture = folder / "partitions.png"
         page = time_partition_page(large.home, large.tickers[-1], LAST, large.cells, picture)
         print("The partition page:", ", ".join(f"{k} {v:.1f} s" for k, v in page.items()))
-        figures |= at_the_secs_rate(bench("paced", few), edgar)
-        figures |= with_a_model(bench("model", TEMPLATES), model)
+        figures |= at_the_secs_rate(Bench(folder / "paced", few), edgar)
+        figures |= with_a_model(Bench(folder / "model", TEMPLATES), model)
     print_capacity(PerCell(**figures))
 
 
