@@ -13,7 +13,7 @@ COMMANDS = get_command(app).commands
 
 
 def test_the_reference_names_every_command_and_setting():
-    named = set(re.findall(r"`(\w+)`", (ROOT / "docs/reference.md").read_text(encoding="utf-8")))
+    named = set(re.findall(r"`([\w-]+)`", (ROOT / "docs/reference.md").read_text(encoding="utf-8")))
     assert {*COMMANDS, *Settings.model_fields} - named == {"home"}
 
 
@@ -22,7 +22,7 @@ def test_links_lead_somewhere_and_commands_take_the_flags_shown(page):
     text = page.read_text(encoding="utf-8")
     for target in re.findall(r"\]\(([\w/.-]+\.md)", text):
         assert (page.parent / target).is_file(), target
-    for name, rest in re.findall(r"^tieout (\w+)([^#&\n]*)", text, re.MULTILINE):
+    for name, rest in re.findall(r"^tieout ([\w-]+)([^#&\n]*)", text, re.MULTILINE):
         command = COMMANDS[name]
         command = getattr(command, "commands", {}).get(next(iter(rest.split()), ""), command)
         assert set(re.findall(r" (--[\w-]+)", rest)) <= {o for p in command.params for o in p.opts}
