@@ -11,7 +11,7 @@ from sqlalchemy.exc import IntegrityError
 from project_tests.helpers import tieout, tieout_json
 from project_tests.pages import QUARTERS, memo, sheet, text_of, texts, written
 from tieout import BadInput, Workspace
-from tieout.portfolio.records import _reading
+from tieout.portfolio.records import _source
 from tieout.portfolio.sample import FOLDER
 from tieout.reports.onepager.publishing import render
 from tieout.store import audit
@@ -275,7 +275,7 @@ def test_the_roll_up_goes_past_a_failed_deal_and_keeps_currencies_and_text_apart
     late.approve("Revenue")
     (lost,) = broken.ingest(sheet(tmp_path, "x.csv", (5, 6))).files
     workspace._store.blobs.shelf.remove(name_of(lost.stored.reading))
-    _reading.cache_clear()
+    _source.cache_clear()
 
     made = workspace.onepager(all=True, format="md")
     assert [one.status for one in made.onepagers] == ["ready", "failed", "ready"]

@@ -92,7 +92,7 @@ def _own_files(settings: Settings) -> Iterator[Path]:
     """Those that the user wrote or was given. Tieout's scratch files start with a dot."""
     home = settings.home
     named = {home / "tieout.toml", (home / (settings.fund_logo or "")).resolve()}
-    within = {path for name in FOLDERS for path in (home / name).rglob("[!.]*")}
+    within = {path for name in (*FOLDERS, "digests") for path in (home / name).rglob("[!.]*")}
     return (one for one in sorted(named | within) if one.is_file() and one.is_relative_to(home))
 
 
