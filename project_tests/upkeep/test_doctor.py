@@ -18,6 +18,7 @@ from tieout.automation.chores import Chore
 from tieout.automation.notices import Notice
 from tieout.domain.panel import Cell
 from tieout.filings.edgar.sample import sample_tickers
+from tieout.sheets.windows import KeptBook, KeptSheet
 from tieout.store.agenda import Agenda
 from tieout.store.blobs import name_of
 from tieout.store.step_cache import StepCache
@@ -279,6 +280,8 @@ def test_what_is_referred_to_must_exist_and_be_whole(either_store):
 def test_mending_brings_a_filings_text_back(workspace):
     document = workspace.analyze(TICKER, 2024, export="none").cells[0].document
     workspace._store.blobs.shelf.write(name_of(document), zstandard.compress(b"other text"))
+    sheet = KeptSheet("Sheet1", 1, 1, GONE)  # which is made again from its deal's file
+    workspace._store.results.put("cells", KeptBook(sheets=(sheet,)))
     workspace.mend()
     finds("references", "problem", document)
     workspace.analyze(TICKER, 2024, export="none")

@@ -1,4 +1,6 @@
+import json
 import os
+import re
 import threading
 import time
 import uuid
@@ -12,10 +14,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import create_model
 from sqlalchemy import event
+from typer.testing import CliRunner
 
-from project_tests.helpers import instance_at, tieout, until
+from project_tests.helpers import instance_at, until
 from project_tests.upkeep.aging import DAY, aged, every_blob_old, not_ok, older_code, sql, written
 from tieout import BadInput, Workspace
+from tieout.cli.commands import app
 from tieout.domain.base import digest
 from tieout.domain.errors import Failed
 from tieout.store.blobs import PRUNING_MARK, name_of
@@ -275,5 +279,10 @@ def test_an_unclear_age_is_refused(age, workspace):
 def test_the_command_removes_only_when_told_to(workspace):
     paid, free = outdated_filing(workspace)
     aged(workspace.home / "store/blobs", days=2)
-    assert "Add --yes to free" in tieout("prune").stdout and held(workspace) == paid | free
-    assert "Freed about" in tieout("prune", "--yes").stdout and held(workspace) == paid
+
+    def printed(*arguments):
+        return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+
+    assert re.search(r"texts +(\d+ B) +\1", printed("disk"))
+    assert "Add --yes to free" in printed("prune") and held(workspace) == paid | free
+    assert json.loads(printed("prune", "--yes", "--json"))["removed"] and held(workspace) == paid

@@ -14,6 +14,9 @@ def mend(store: Store) -> None:
     """
     blobs, results = store.blobs, store.results
     if blobs.shelf.has(LOSS_MARK):
+        from tieout.sheets.windows import KeptBook
+
+        results.forget_where(KeptBook, lambda one: not all(blobs.has(s.blob) for s in one.sheets))
         results.forget_where(Download, lambda one: not blobs.has(one.blob))
         results.forget_where(Reading, lambda one: not blobs.has(one.document))
         results.forget_where(Shelved, lambda one: results.get(one.reading, Reading) is None)
