@@ -26,7 +26,7 @@ export function Gaps(props: { rows: GridRow[]; spots: Map<string, Spots>; column
         return (
           <p key={reason}>
             <b>{named.length > MOST_NAMED ? count(cells.length, "cell") : named.join("; ")}</b>
-            <Message text={reason.charAt(0).toUpperCase() + reason.slice(1)} />
+            <Message text={reason.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase())} />
           </p>
         );
       })}

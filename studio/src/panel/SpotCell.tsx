@@ -33,7 +33,11 @@ export function SpotCell({ ticker, year, spot, column, grid, heat, latestOf, onR
   return (
     <td
       className={`${look} ${spot.status}`}
-      style={warmth ? { background: `color-mix(in srgb, ${tint}, transparent)` } : undefined}
+      style={
+        warmth && spot.status === "ok"
+          ? { background: `color-mix(in srgb, ${tint}, transparent)` }
+          : undefined
+      }
     >
       <Tie
         to={to}
