@@ -1,8 +1,10 @@
 """How long Dagster's page of partitions takes in Chromium."""
 
+import os
 import re
 import shutil
 import time
+from unittest.mock import patch
 
 from playwright.sync_api import sync_playwright
 
@@ -20,7 +22,13 @@ def time_partition_page(home, ticker, year, cells, picture=None):
         page.get_by_text(shown).first.wait_for()
         seconds[name] = time.monotonic() - started
 
-    with served(BIN / "tieout", "ui", "--home", home) as url, sync_playwright() as playwright:
+    # Without the daemon, which would start to build the warehouse.
+    server = BIN / "dagster-webserver", "-m", "tieout.definitions", "--log-level", "error"
+    with (
+        patch.dict(os.environ, TIEOUT_HOME=str(home), DAGSTER_HOME=str(home / "dagster")),
+        served(*server, "--host", "127.0.0.1") as url,
+        sync_playwright() as playwright,
+    ):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1500, "height": 950})
         page.set_default_timeout(120_000)

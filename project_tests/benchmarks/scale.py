@@ -191,7 +191,7 @@ def main():
         folder = (options.keep or Path(scratch)).resolve()
         folder.mkdir(exist_ok=not options.keep, parents=True)
 
-        os.environ |= pointed_at(edgar, model)  # for the UI's daemon too
+        os.environ |= pointed_at(edgar, model)
         large = Bench(folder / "large", many)
         figures = growth(Bench(folder / "small", few), large, edgar)
         picture = folder / "partitions.png"
