@@ -35,9 +35,9 @@ new MutationObserver(() => {
 
 
 def cpu_used():
-    """By the server and all of the browser's processes, in ms."""
+    """By the server and all of the browser's processes, in ms. Node is Playwright's."""
     tree = psutil.Process().children(recursive=True)
-    return 1000 * sum(sum(one.cpu_times()[:2]) for one in tree if one.name() != "node")
+    return 1000 * sum(sum(one.cpu_times()[:2]) for one in tree if "node" not in one.name())
 
 
 def timed(page, act, selector):
@@ -59,6 +59,7 @@ def tying_out(page, url):
         page.get_by_label("Measure").select_option("total_assets")
         page.wait_for_selector("table[aria-label='Total assets']")
     page.locator("td.ok a").hover()
+    page.wait_for_timeout(1500)  # until the browser is done with the grid
     return timed(page, lambda: (page.mouse.down(), page.mouse.up()), "mark.first")
 
 
