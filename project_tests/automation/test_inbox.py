@@ -1,9 +1,13 @@
 import json
 import os
 
+import psutil
+import pytest
+
 from project_tests.automation.sensing import made
 from project_tests.pages import memo, sheet, written
 from tieout import Workspace
+from tieout.automation.copies import is_cut_off
 from tieout.orchestration.instance import open_instance
 
 
@@ -57,6 +61,44 @@ def test_a_refused_file_is_told_once_and_is_tried_again_when_it_changes(daemon):
 def test_a_file_that_a_person_has_ingested_starts_no_run_and_keeps_its_tag(daemon):
     Workspace().deal("acme").ingest(sheet(daemon.home / "inbox/acme"), "mnpi")
     assert daemon.tick("inbox") == daemon.tick("inbox", minutes=1) == []
+
+
+def test_a_file_in_the_mnpi_folder_is_mnpi_and_so_is_one_that_is_moved_there(daemon):
+    folder, deal = daemon.home / "inbox/New Co", Workspace().deal("New Co")
+    sheet(folder / "MNPI", "bid.csv")
+    assert daemon.tick("inbox") == [] and daemon.tick("inbox", minutes=1)[0].success
+    assert deal.kpis(for_model=True).kpis["Revenue"].value is None
+    deal.ingest(sheet(folder, revenue=(1, 2)))
+    deal.ingest(sheet(folder / "MNPI/old", "deep.csv", revenue=(3, 4)))
+    assert [one.tag for one in deal.files().rows] == ["mnpi", "internal", "mnpi"]
+    (folder / "pl.csv").rename(folder / "MNPI/pl.csv")
+    assert daemon.tick("inbox") == [] and daemon.tick("inbox", minutes=1)[0].success
+    assert [one.tag for one in deal.files().rows] == ["mnpi"] * 3
+    (folder / "MNPI/pl.csv").rename(folder / "pl.csv")  # which loosens nothing
+    assert daemon.tick("inbox") == daemon.tick("inbox", minutes=1) == []
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="Only Linux tells who is writing a file.")
+def test_a_stalled_copy_waits_while_it_is_open_and_for_a_time_if_it_is_cut_off(daemon):
+    def asked_after(**time):
+        daemon.wait(**time)
+        return len(daemon.ask("inbox"))
+
+    path = sheet(daemon.home / "inbox/acme")
+    path.write_text(path.read_text()[:-12])
+    assert [asked_after(), asked_after(minutes=10)] == [0, 0]
+    with path.open("a"):
+        assert asked_after(days=1) == 0
+    with path.open("r+"):
+        assert asked_after() == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_table_is_cut_off_if_its_last_line_is_short_and_has_no_end(tmp_path, encoding):
+    cases = {"a;b;c\r\n1,5;2": True, "a,b\n1,2": False, "a,b\nNote\n": False, "a,b": False}
+    for text, is_cut in cases.items():
+        (tmp_path / "a.csv").write_bytes(text.encode(encoding))
+        assert is_cut_off(tmp_path / "a.csv") == is_cut
 
 
 def test_a_file_whose_runs_never_finish_is_given_up(daemon, monkeypatch):

@@ -3,11 +3,10 @@ import shutil
 from datetime import UTC, datetime
 
 import dagster as dg
-import pytest
 from dagster._core.test_utils import freeze_time
 
 from project_tests.automation.sensing import cell_and_dependents, made
-from tieout import BadInput, Workspace
+from tieout import Workspace
 from tieout.automation import watching
 from tieout.automation.rows import Row
 from tieout.orchestration import partitions
@@ -185,9 +184,7 @@ def test_removing_a_company_drops_its_work(edgar, daemon):
     edgar.configure(hide_after="2025-06-30")
     daemon.wait(minutes=1)
     daemon.ask("watched_companies")
-    workspace.unwatch("LNTRN")
-    with pytest.raises(BadInput, match="not watched"):
-        workspace.unwatch("LNTRN")
+    assert workspace.unwatch("LNTRN") == workspace.unwatch("LNTRN") == ["IRNMR"]
     workspace.watch("LNTRN")
     assert [len(one.waiting) for one in workspace.watchlist().companies] == [1, 0]
 

@@ -75,7 +75,8 @@ def test_bad_input_is_refused_with_status_2(arguments, message):
 def test_watch_adds_lists_and_removes():
     assert tieout_json("watch", "add", "brk.b", "AAPL")["watched"] == ["AAPL", "BRK-B"]
     assert tieout_json("watch", "AAPL", "--remove")["watched"] == ["BRK-B"]
-    listed = tieout("watch")
+    listed = tieout("watch", "remove", "aapl")
+    assert listed.returncode == 0 and "Not on the list: AAPL." in listed.stderr
     assert "BRK-B" in listed.stdout and "EDGAR_IDENTITY" in listed.stderr
 
 

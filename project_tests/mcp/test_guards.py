@@ -167,6 +167,15 @@ def test_a_stored_file_gets_no_looser_tag_under_another_deal_or_name(workspace):
     assert call("ingest_memo", file_path="beta/talks.md", **given)["tag"] == "lp-safe"
 
 
+def test_a_file_in_an_mnpi_folder_is_mnpi_whatever_the_caller_says(workspace, call):
+    write(workspace, "acme/mnpi/next.csv", SECRET)
+    given = {"deal_id": "beta", "tag": "internal"}
+    reply = call("ingest_csv", file_path="acme/mnpi/next.csv", **given)
+    assert reply["tag"] == "mnpi" and not reply.get("understood")
+    write(workspace, "acme/mnpi/odd.csv", "Falcon,Q1 2025\nFalcon's fee,1\n")
+    assert "is mnpi" in call.refusal("ingest_csv", file_path="acme/mnpi/odd.csv", **given)
+
+
 def test_a_caller_cannot_send_the_persons_answer_as_an_argument(workspace, call):
     for answer in ({"confirm": True}, {"action": "accept", "data": {"confirm": True}}):
         given = {"deal_id": "acme", "approve": True, "allowed": answer}

@@ -36,7 +36,7 @@ def refresh(workspace):
     assert checks == {one.name: one.name != "elements_add_up" for one in warehouse_specs.CHECKS}
 
 
-def test_dbt_builds_the_same_file_and_graph_and_a_bad_fact_fails_its_check(workspace):
+def test_dbt_builds_the_same_file_and_graph_and_a_bad_fact_fails_its_check(workspace, capfd):
     from dagster_dbt import dbt_assets
 
     from tieout.orchestration.dbt import Translator
@@ -44,6 +44,7 @@ def test_dbt_builds_the_same_file_and_graph_and_a_bad_fact_fails_its_check(works
     project = set(DBT_PROJECT.rglob("*"))
     refresh(workspace)
     assert set(DBT_PROJECT.rglob("*")) == project
+    assert "PASS" not in capfd.readouterr().out
     assert value(workspace, "select built_with from build_info") == "dbt"  # so it is fresh too
     by_dbt = contents(public(workspace))
     assert [one.name for one in workspace.warehouse(rebuild=True).failed] == ["elements_add_up"]
@@ -89,7 +90,8 @@ def test_the_sensor_waits_for_rest_but_not_for_ever(workspace, demo, tmp_path, m
         for _ in range(count):
             resources = {"workspace": Site(of.settings, of._store)}
             context = dg.build_sensor_context(instance, cursor, resources=resources)
-            started.append(isinstance(warehouse.store_changes(context), dg.RunRequest))
+            asked = warehouse.store_changes(context)
+            started.append(isinstance(asked, dg.RunRequest) and "CRITICAL" in str(asked.run_config))
             cursor = context.cursor
         return started
 

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from tieout.api.base import WorkspaceBase
 from tieout.api.research import Tickers
-from tieout.domain.errors import BadInput
 from tieout.domain.tickers import clean_tickers
 
 if TYPE_CHECKING:
@@ -35,8 +34,6 @@ class Watching(WorkspaceBase):
         from tieout.automation.watching import stop_watching
 
         names = clean_tickers(tickers)
-        if not set(names).intersection(self.watched()):
-            raise BadInput(f"{', '.join(names)}: not watched. `tieout watch` lists those that are.")
         self._store.companies.unwatch(names)
         stop_watching(self._store, names)
         return self.watched()

@@ -5,16 +5,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from tieout.automation.chores import ENDED_EARLY, next_try
+from tieout.automation.copies import is_cut_off, open_for_writing
 from tieout.automation.notices import bullets, literal, tell
 from tieout.domain.base import content_hash, digest
 from tieout.domain.deals import FileOutcome
 from tieout.domain.errors import BadInput
 from tieout.portfolio.deal import Deal
-from tieout.portfolio.inbox import files_in, inbox_folders
+from tieout.portfolio.inbox import files_in, inbox_folders, is_in_mnpi_folder
 from tieout.portfolio.incoming import MOST_BYTES
 from tieout.settings import Settings
 from tieout.store import Store, deals
 from tieout.store.agenda import Agenda, Entry, now
+
+CUT_OFF_DELAYS = 20  # that a table with a short last line waits, as that may only be a footnote
 
 
 class Arrival(Entry):
@@ -33,12 +36,14 @@ def deals_to_ingest(settings: Settings, store: Store, busy: set[str], most: int)
         # By this clock, as a copy may bear its original's time from the start.
         arrivals.add(Arrival(key=key, due=now() + settings.inbox_delay, deal=found[key][0]))
     chosen: list[str] = []
-    for one in arrivals.due():
-        is_room = one.deal in chosen or len(chosen) < most
-        if one.key not in known or one.deal in busy or not is_room:
+    due = [one for one in arrivals.due() if one.key in known and one.deal not in busy]
+    being_written = open_for_writing() if due else set()
+    for one in due:
+        path, is_room = found[one.key][1], one.deal in chosen or len(chosen) < most
+        may_go_on = not one.tries and now() < (one.due or 0) + CUT_OFF_DELAYS * settings.inbox_delay
+        if not is_room or path.resolve() in being_written or (may_go_on and is_cut_off(path)):
             continue
-        path = found[one.key][1]
-        if _is_held(store, one.deal, path):
+        if _is_held(settings.home, store, one.deal, path):
             arrivals.change(one, due=None)
         elif one.tries > settings.retries:
             title = f"Gave up on a file in the inbox of {one.deal}"
@@ -60,7 +65,7 @@ def ingest_whole(settings: Settings, store: Store, deal: str, by: str) -> list[F
         return []
     paths = [found[one.key][1] for one in chosen]
     # By the folder's name, which a new deal takes as its company's.
-    named = Deal(settings, store, paths[0].parent.name)
+    named = Deal(settings, store, paths[0].relative_to(settings.home / "inbox").parts[0])
     try:
         outcomes = list(named.ingest(paths, may_loosen=False, by=by).files)
     except BadInput as error:
@@ -83,8 +88,8 @@ def _versions(home: Path) -> dict[str, tuple[str, Path, float]]:
     return found
 
 
-def _is_held(store: Store, deal: str, path: Path) -> bool:
-    """Whether the deal has these bytes already, as after `tieout ingest`."""
+def _is_held(home: Path, store: Store, deal: str, path: Path) -> bool:
+    """Whether the deal has these bytes already, as after `tieout ingest`, and tagged as placed."""
     try:
         with path.open("rb") as file:
             blob = digest(file.read(MOST_BYTES))
@@ -92,7 +97,8 @@ def _is_held(store: Store, deal: str, path: Path) -> bool:
         return False
     with store.engine.connect() as connection:
         copies = deals.copies_of(connection, blob)
-    return any(one.deal == deal and one.status == "current" for one in copies)
+    tags = {one.tag for one in copies if one.deal == deal and one.status == "current"}
+    return tags == {"mnpi"} if is_in_mnpi_folder(home, path) else bool(tags)
 
 
 def _tell(store: Store, deal: str, keys: list[str], outcomes: list[FileOutcome]) -> None:
@@ -101,6 +107,7 @@ def _tell(store: Store, deal: str, keys: list[str], outcomes: list[FileOutcome])
     taken = sum(one.status in ("new", "corrected") for one in outcomes)
     counts = {
         "Files taken in": taken,
+        "Files that the deal had already": sum(one.status == "unchanged" for one in outcomes),
         "Files refused, which are tried again when they change": refused,
         "Approvals that no longer stand": sum(len(one.voided) for one in outcomes),
         "Figures on which files now disagree": sum(len(one.disputes) for one in outcomes),
@@ -108,6 +115,8 @@ def _tell(store: Store, deal: str, keys: list[str], outcomes: list[FileOutcome])
     text = bullets(f"{name}: {count}" for name, count in counts.items() if count)
     if taken:
         text += f"\n\nNothing was approved. `tieout kpis {deal}` shows the KPIs."
+    if any(one.status == "new" and one.stored and one.stored.tag != "mnpi" for one in outcomes):
+        text += f" A model may read a file until you move it into `inbox/{deal}/mnpi/`."
     lines = (
         literal(" ".join((f"{Path(one.file).name}: {one.status}.", one.error or "", *one.notes)))
         for one in outcomes

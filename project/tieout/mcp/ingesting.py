@@ -11,7 +11,7 @@ from tieout.domain.deals import DealFile, FileOutcome
 from tieout.domain.errors import BadInput
 from tieout.mcp.desk import ACTOR, Desk
 from tieout.mcp.terms import REPLACES, Call, Consent, DealId, ask_person, is_given
-from tieout.portfolio.inbox import inbox_folders
+from tieout.portfolio.inbox import inbox_folders, is_in_mnpi_folder
 
 MOST_LINES = 25
 TOOLS = {
@@ -72,7 +72,7 @@ def add_tools(server: MCPServer, desk: Desk) -> None:
         if tag == "lp-safe" and desk.allow_approve and any(f.tag != tag for f in copies):
             tag = None  # another deal or name does not lower a file's tag
         outcome, *others = deal.ingest(path, tag, hints=hints, may_loosen=False, by=ACTOR).files
-        is_mnpi |= tag == "mnpi"
+        is_mnpi |= tag == "mnpi" or is_in_mnpi_folder(desk.workspace.home, path)
         if not outcome.stored:
             hidden = f"{path.name} was refused. It is mnpi, so only `tieout ingest` says why."
             raise BadInput(hidden if is_mnpi else outcome.error)

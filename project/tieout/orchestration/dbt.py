@@ -1,8 +1,10 @@
 """Running dbt on a draft of the warehouse. Importing this takes seconds, and needs the extra."""
 
+import io
 import json
 import sysconfig
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
@@ -42,7 +44,8 @@ def dbt_build(draft: Path, target: Path) -> list[dg.AssetMaterialization | dg.As
     (target / "dbt.log").unlink(missing_ok=True)
     arguments = ["build", "--vars", json.dumps({"warehouse": str(draft)})]
     invocation = dbt.cli(arguments, target_path=target)
-    messages = list(invocation.stream_raw_events())
+    with redirect_stdout(io.StringIO()):  # its lines would bury the notices of `tieout ui`
+        messages = list(invocation.stream_raw_events())
     manifest, translator = invocation.get_artifact("manifest.json"), Translator()
     return [
         event

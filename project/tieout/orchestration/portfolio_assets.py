@@ -52,7 +52,7 @@ def _asset(
     sources_agree="No two files disagree on a figure, or a person has chosen between them.",
 )
 def deals(context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Site]) -> Result:
-    """A portfolio company's sheets and memos. New files in `inbox/<deal>/` come in as internal."""
+    """A deal's sheets and memos. New ones in `inbox/<deal>/` are internal, or mnpi in `mnpi/`."""
     deal = _deal(context, workspace)
     if INBOX_TAG in context.run.tags:
         outcomes = ingest_whole(workspace.settings, workspace.store, deal.name, ACTOR)

@@ -42,7 +42,7 @@ def watched_companies(context: Context, workspace: dg.ResourceParam[Site]) -> Ou
     config = jobs.RefreshConfig(chores=[one.key for one in turn.chores], model=turn.model)
     # That a retry failed again is no news. Giving up is.
     tags = {QUIET_TAG: "retry"} if all(one.tries > 1 for one in turn.chores) else {}
-    return [_request({jobs.do_chores.name: config}, tags=tags)]
+    return [quiet_request({jobs.do_chores.name: config}, tags=tags)]
 
 
 def inbox(context: Context, workspace: dg.ResourceParam[Site]) -> Outcome:
@@ -52,13 +52,13 @@ def inbox(context: Context, workspace: dg.ResourceParam[Site]) -> Outcome:
     if not (deals := deals_to_ingest(workspace.settings, workspace.store, busy, room)):
         return dg.SkipReason("No new file is whole.")
     add_deals(context.instance, workspace)
-    return [_request({}, partition_key=deal, tags={INBOX_TAG: deal}) for deal in deals]
+    return [quiet_request({}, partition_key=deal, tags={INBOX_TAG: deal}) for deal in deals]
 
 
 def stopped_timers(context: Context, workspace: dg.ResourceParam[Site]) -> Outcome:
     """Resumes a workflow timer's run that the daily cap stopped, once the cap allows."""
     requests = [
-        _request({jobs.resume.name: jobs.ResumeConfig(run_id=run)})
+        quiet_request({jobs.resume.name: jobs.ResumeConfig(run_id=run)})
         for run in runs_to_resume(workspace.settings, workspace.store)
         if not is_timer_off(context.instance, run)
     ]
@@ -103,7 +103,7 @@ def sensor_definitions() -> dg.Definitions:
     )
 
 
-def _request(ops: dict[str, dg.Config], **rest: Any) -> dg.RunRequest:
+def quiet_request(ops: dict[str, dg.Config], **rest: Any) -> dg.RunRequest:
     """A run's events are in the UI. In the terminal they would bury the notices."""
     loggers = {"console": {"config": {"log_level": "CRITICAL"}}}
     return dg.RunRequest(run_config=dg.RunConfig(ops, loggers=loggers), **rest)

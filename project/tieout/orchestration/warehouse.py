@@ -6,6 +6,7 @@ import time
 import dagster as dg
 
 from tieout.orchestration.resources import Site, workspace
+from tieout.orchestration.sensors import quiet_request
 from tieout.orchestration.warehouse_assets import warehouse_assets
 from tieout.warehouse.fingerprint import fingerprint, log_ends
 
@@ -42,7 +43,7 @@ def store_changes(
     )
     if is_at_rest or time.time() - since >= LONGEST_WAIT:
         context.update_cursor(json.dumps({"asked": now}))
-        return dg.RunRequest()
+        return quiet_request({})
     context.update_cursor(json.dumps({"seen": now, "since": since}))
     return dg.SkipReason("The store has changed, and is not at rest yet.")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from tieout.domain.deals import deal_key
 from tieout.domain.errors import BadInput
 
+MNPI_FOLDER = "mnpi"
 # Hidden files, and the locks that Office keeps beside an open one.
 IGNORED = (".", "~$", "Thumbs.db", "desktop.ini")
 # What browsers, sync clients and editors call a file until it is whole, or keep beside it.
@@ -27,23 +28,38 @@ def inbox_folders(home: Path) -> list[tuple[str, Path]]:
 
 
 def inbox_files(home: Path, deal: str) -> list[Path]:
-    """Oldest first. Folders within the deal's own are not looked into."""
+    """Oldest first."""
     folders = (folder for name, folder in inbox_folders(home) if name == deal)
     files = [file for folder in folders for file in files_in(folder).items()]
     return [path for path, _ in sorted(files, key=lambda file: (file[1].st_mtime, file[0].name))]
 
 
+def is_in_mnpi_folder(home: Path, path: Path | str) -> bool:
+    """Whether the file, or what it links to, lies at any depth under `mnpi/` in the inbox."""
+    given, inbox = Path(path).expanduser(), home / "inbox"
+    return any(
+        MNPI_FOLDER in map(str.lower, Path(place(given)).parent.relative_to(place(inbox)).parts)
+        for place in (os.path.abspath, os.path.realpath)
+        if Path(place(given)).parent.is_relative_to(place(inbox))
+    )
+
+
 def files_in(folder: Path) -> dict[Path, os.stat_result]:
-    """Less those that their names, or a download's beside them, show to be unfinished."""
+    """With those of its `mnpi/`, which is the only folder that is looked into.
+
+    Less those that their names, or a download's beside them, show to be unfinished.
+    """
     paths = list(folder.iterdir())
     unfinished = {path for path in paths if path.name.lower().endswith(UNFINISHED)}
     # Firefox keeps an empty file under the final name while it downloads.
     reserved = {path.with_suffix("") for path in unfinished}
     found = {}
     for path in paths:
-        with suppress(FileNotFoundError):  # it was renamed just now
+        with suppress(FileNotFoundError, PermissionError):  # renamed just now, or a closed folder
             if path.is_file() and not (path.name.startswith(IGNORED) or path in unfinished):
                 status = path.stat()
                 if status.st_size or path not in reserved:
                     found[path] = status
+            elif path.name.lower() == MNPI_FOLDER and path.is_dir():
+                found |= files_in(path)
     return found

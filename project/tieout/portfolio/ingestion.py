@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tieout.domain.deals import DealFile, Effects, FileOutcome, Upload
@@ -11,6 +11,7 @@ from tieout.domain.sheets import Hints
 from tieout.portfolio import placing
 from tieout.portfolio.edits import Edit
 from tieout.portfolio.hints import COMPANY_WIDE, inherited
+from tieout.portfolio.inbox import is_in_mnpi_folder
 from tieout.portfolio.incoming import Incoming
 from tieout.portfolio.placing import Request
 from tieout.settings import Settings
@@ -27,12 +28,16 @@ class Intake:
 
     def take(self, given: Path | str | Upload) -> FileOutcome:
         name = given.name if isinstance(given, Upload) else str(given)
+        request = self.request
+        is_barred = not isinstance(given, Upload) and is_in_mnpi_folder(self.settings.home, given)
+        if is_barred and not (request.tag and request.may_loosen):  # as a person may say otherwise
+            request = replace(request, tag="mnpi")
         try:
             if isinstance(given, Upload):
                 incoming = Incoming.of(given)
             else:
                 incoming = Incoming.open(Path(given).expanduser())
-            outcome = self._take(incoming)
+            outcome = self._take(incoming, request)
         except Unreadable as error:
             return FileOutcome(file=name, status="refused", error=str(error))
         if outcome.stored:
@@ -58,7 +63,7 @@ class Intake:
                 self._keep_hints(edit)
         return outcomes
 
-    def _take(self, incoming: Incoming) -> FileOutcome:
+    def _take(self, incoming: Incoming, request: Request) -> FileOutcome:
         # The slow part is done first, and done again under the lock only if the hints have changed.
         kept, files = self._stored()
         hints = self._hints(incoming, kept, files)
@@ -68,9 +73,9 @@ class Intake:
             files = edit.records.files
             hints = self._hints(incoming, edit.records.info.hints, files)
             if twin := self._twin(incoming, files):
-                outcome = placing.repeat(edit, self.request, incoming, twin, hints)
+                outcome = placing.repeat(edit, request, incoming, twin, hints)
             else:
-                outcome = placing.add(edit, self.request, incoming, hints)
+                outcome = placing.add(edit, request, incoming, hints)
             self._keep_hints(edit)
         return outcome
 

@@ -1,8 +1,8 @@
 """The text of a file that a person saved."""
 
-from bs4.dammit import UnicodeDammit
-
 
 def decode(data: bytes) -> str:
     """By its byte order mark, or as UTF-8, or else as Windows' Western encoding."""
+    from bs4.dammit import UnicodeDammit  # slow to import
+
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

@@ -8,7 +8,7 @@ from typer import Argument, Option
 import tieout
 from tieout.cli import options as o
 from tieout.cli.app import app
-from tieout.cli.terminal import print_json, progress
+from tieout.cli.terminal import note, print_json, progress
 
 if TYPE_CHECKING:
     from tieout.domain.analyses import Question
@@ -126,12 +126,15 @@ def watch(
 ) -> None:
     """Have `tieout ui` analyze these companies' new filings. With none, list those watched."""
     from tieout.cli.watchlist import show_watchlist
+    from tieout.domain.tickers import clean_tickers
 
     words = list(tickers or ())
     # Only in lower case, as ADD is a ticker.
     verb = words.pop(0) if words and words[0] in ("add", "list", "remove") else None
     workspace, names = tieout.Workspace(home), _tickers(words, tickers_from)
     if remove or verb == "remove":
+        if absent := sorted(set(clean_tickers(names)).difference(workspace.watched())):
+            note(f"Not on the list: {', '.join(absent)}.", "yellow")
         workspace.unwatch(names)
     elif verb == "add" or (names and not verb):
         workspace.watch(names)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tieout.domain.deals import FileOutcome
 from tieout.portfolio.deal import Deal
+from tieout.portfolio.inbox import is_in_mnpi_folder
 from tieout.workflows.context import StepContext
 from tieout.workflows.reporting.progress import Refusal
 
@@ -13,7 +14,7 @@ UNNAMED = "an mnpi file"
 def name_of(deal: Deal, path: str) -> str:
     files = deal.files().rows if deal.exists else []
     is_mnpi = any(file.tag == "mnpi" and file.is_called(path) for file in files)
-    return UNNAMED if is_mnpi else Path(path).name
+    return UNNAMED if is_mnpi or is_in_mnpi_folder(deal.settings.home, path) else Path(path).name
 
 
 def refused(deal: Deal, refusal: Refusal) -> str:

@@ -91,7 +91,7 @@ class DealOrder(DealStep):
 
 @register_step("deal_ingest")
 class DealIngest(DealStep):
-    """Ingests the files. A new one is `internal`, and a known one keeps its tag."""
+    """Ingests the files. A new one is `internal`, or `mnpi` if it is in the inbox's `mnpi/`."""
 
     company: str | None = Field(None, description="The name on its reports, from now on.")
 
