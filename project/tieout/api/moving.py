@@ -1,11 +1,13 @@
 """Moving what a workspace holds: to servers, into a backup, and out of one."""
 
 import filecmp
+import os
 import re
 import shutil
 import tempfile
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from zlib import error as ZlibError
@@ -48,7 +50,6 @@ def back_up(settings: Settings, store: Store, file: Path) -> Copied:
     """A ZIP of an embedded workspace, wherever this one keeps its store."""
     if file.exists():
         raise BadInput(f"{file} exists, and a backup is never written over. Name a new file.")
-    own = list(_own_files(settings))
     with (
         written_whole(file) as scratch,
         tempfile.TemporaryDirectory(dir=file.parent, prefix=".tieout-") as folder,
@@ -70,9 +71,12 @@ def back_up(settings: Settings, store: Store, file: Path) -> Copied:
             engine.dispose()  # which empties the write-ahead log into the database
             for path in sorted(staged.home.rglob("*.db*")):
                 zipped.write(path, path.relative_to(staged.home))
-            for path in own:
-                zipped.write(path, path.relative_to(settings.home))
-    return copied.model_copy(update={"to": str(file), "files": len(own)})
+            files = 0
+            for path in _own_files(settings):  # last, so that all which the store names is there
+                with suppress(FileNotFoundError):  # moved away meanwhile
+                    zipped.write(path, path.relative_to(settings.home))
+                    files += 1
+    return copied.model_copy(update={"to": str(file), "files": files})
 
 
 def restore(settings: Settings, store: Store, file: Path) -> Copied:
@@ -89,11 +93,19 @@ def restore(settings: Settings, store: Store, file: Path) -> Copied:
 
 
 def _own_files(settings: Settings) -> Iterator[Path]:
-    """Those that the user wrote or was given. Tieout's scratch files start with a dot."""
+    """Those that the user wrote or was given, and those that steps made."""
     home = settings.home
-    named = {home / "tieout.toml", (home / (settings.fund_logo or "")).resolve()}
-    within = {path for name in (*FOLDERS, "digests") for path in (home / name).rglob("[!.]*")}
+    logo = os.path.normpath(home / Path(settings.fund_logo or "").expanduser())
+    named = {home / "tieout.toml", Path(logo)}
+    within = {path for name in (*FOLDERS, "digests", "work") for path in _files_in(home / name)}
     return (one for one in sorted(named | within) if one.is_file() and one.is_relative_to(home))
+
+
+def _files_in(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Through links too. Names with a dot first are Tieout's scratch, or may hold keys."""
+    if (real := folder.resolve()) not in above:
+        for path in folder.glob("[!.]*"):
+            yield from _files_in(path, (*above, real)) if path.is_dir() else [path]
 
 
 def _unpacked_files(home: Path) -> list[Path]:
@@ -134,5 +146,5 @@ def _put_back(staged: Path, home: Path, name: Path) -> str | None:
         target = target.with_name(f".{name.name}.restored")  # hidden, or the inbox would take it
         note = f"{home / name} differs and was kept. The backup's is {target}."
     target.parent.mkdir(parents=True, exist_ok=True)
-    source.replace(target)
+    shutil.move(source, target)  # the folder may be a link to another disk
     return note
