@@ -1,15 +1,18 @@
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from zipfile import ZipFile
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import event, select, text
 
-from project_tests.helpers import dagster, partitions, tieout, tieout_json
+from project_tests.helpers import dagster, instance_at, partitions, tieout, tieout_json, until
 from tieout import BadInput, Workspace
 from tieout.domain.errors import Failed
+from tieout.domain.panel import Cell
+from tieout.portfolio.edits import editing
 from tieout.store.blobs import name_of
-from tieout.store.copying import lasting_tables
+from tieout.store.copying import copy_store, lasting_tables
 from tieout.store.passages import Passages
 
 
@@ -95,6 +98,29 @@ def test_a_backup_and_a_restore_write_over_nothing(used, tmp_path):
     assert Workspace(new.home).settings.edgar_url == "sample"
 
 
+def test_a_backup_has_the_files_that_are_there_when_the_store_is_read(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    workspace = Workspace(fund_logo="~/home/logo.svg")
+    home, elsewhere = workspace.home, tmp_path / "drive"
+    workspace.watched()
+    kept = ["logo.svg", "work/step/made.csv", "inbox/linked/q1.csv", "exports/late.csv"]
+    elsewhere.mkdir()
+    (home / "inbox/linked").symlink_to(elsewhere)
+    (elsewhere / "loop").symlink_to(elsewhere)
+    for name in *kept[:-1], "exports/early.csv", "workflows/.git/config":
+        (home / name).parent.mkdir(exist_ok=True, parents=True)
+        (home / name).write_text(name)
+
+    def copy_while_a_run_exports(*arguments):
+        (home / "exports/early.csv").rename(home / "exports/late.csv")
+        return copy_store(*arguments)
+
+    monkeypatch.setattr("tieout.api.moving.copy_store", copy_while_a_run_exports)
+    with ZipFile(workspace.backup(home / "exports").to) as zipped:
+        names = {name for name in zipped.namelist() if not name.startswith(("store", "dagster"))}
+    assert names == {"tieout.toml", *kept}
+
+
 def test_the_wrong_shelf_is_refused_and_an_outage_is_no_loss(remote, postgres):
     blobs = Workspace()._store.blobs
     address = blobs.put(b"filing")
@@ -116,13 +142,52 @@ def test_the_wrong_shelf_is_refused_and_an_outage_is_no_loss(remote, postgres):
 def test_a_store_goes_on_after_its_server_restarts(remote, postgres):
     workspace = Workspace()
     workspace._store.companies.watch(["A"])
-    postgres.control("stop")
-    try:
-        with pytest.raises(Failed, match=r"at 127\.0\.0\.1:\d+ cannot be used"):
-            workspace.watched()
-    finally:
-        postgres.control("start")
-    assert workspace.watched() == ["A"]
+    with instance_at(workspace.home) as instance:
+        postgres.control("stop")
+        try:
+            for read in workspace.watched, instance.get_runs:
+                with pytest.raises(Failed, match=r"at 127\.0\.0\.1:\d+ cannot be used"):
+                    read()
+        finally:
+            postgres.control("start")
+        assert (workspace.watched(), instance.get_runs()) == (["A"], [])
+
+
+def test_what_postgres_cannot_hold_is_bad_input(remote):
+    with pytest.raises(BadInput, match="cannot take a value"):
+        Workspace()._store.companies.watch(["A\0"])
+    with pytest.raises(BadInput, match="cannot take a value"):
+        Workspace().why("A", 2**40)
+
+
+def test_on_postgres_writers_wait_where_on_sqlite_they_would(remote):
+    store = Workspace()._store
+    cell = Cell(id="k", ticker="A", year=2024, status="ok")
+
+    def make_deal():
+        with editing(store, "new", {}, None, "New"):
+            pass
+
+    def others_wait():
+        with store.engine.connect() as connection:
+            return connection.scalar(text("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+
+    with ThreadPoolExecutor() as threads:
+        with editing(store, "new", {}, None, "New"):
+            second = threads.submit(make_deal)
+            until(others_wait)
+        second.result()
+
+        # A result with a higher id must not show before one with a lower, which would be missed.
+        @event.listens_for(store.engine, "commit", once=True)
+        def overtake(_):
+            later = threads.submit(store.runs.note_for, "later", cell, in_grid=True)
+            until(lambda: later.done() or others_wait())
+            seen.extend(store.runs.changed_after(0))
+
+        seen = []
+        store.runs.note_for("first", cell, in_grid=True)
+    assert (seen, store.runs.changed_after(0)) == ([], [("A", 2)])
 
 
 @pytest.mark.parametrize(

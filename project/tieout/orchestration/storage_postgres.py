@@ -18,19 +18,20 @@ from sqlalchemy import Engine, create_engine
 from tieout.domain.errors import BadInput
 from tieout.settings import load_settings
 from tieout.store.dialects import take_turn
-from tieout.store.postgres import postgres_engine, server_url
+from tieout.store.postgres import postgres_engine, server_url, with_plain_errors
 
 
 @cache
 def dagster_engine(url: str) -> Engine:
     """dagster-postgres is written for psycopg2."""
-    return create_engine(
+    engine = create_engine(
         server_url(url, "psycopg2"),
         isolation_level="AUTOCOMMIT",
         pool_pre_ping=True,
         pool_size=2,
         max_overflow=-1,
     )
+    return with_plain_errors(engine)
 
 
 class _OfWorkspace:

@@ -20,6 +20,7 @@ from sqlalchemy import (
 from tieout.domain.deals import DealFile, DealInfo
 from tieout.domain.sheets import Hints
 from tieout.store.database import metadata
+from tieout.store.dialects import take_turn
 
 deals = Table(
     "deals",
@@ -69,7 +70,11 @@ def find_deal(connection: Connection, deal: str) -> DealInfo | None:
 
 
 def lock_deal(connection: Connection, deal: str) -> None:
-    """Makes other writers to the deal wait until this transaction ends."""
+    """Makes writers to any deal wait until this transaction ends.
+
+    A new deal has no row to lock, and a file's tag depends on its copies in other deals.
+    """
+    take_turn(connection, deals.name)
     connection.execute(update(deals).where(deals.c.deal == deal).values(company=deals.c.company))
 
 

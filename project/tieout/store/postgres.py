@@ -4,7 +4,7 @@ from functools import cache
 
 from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DataError, OperationalError
 
 from tieout.domain.errors import BadInput, Failed
 from tieout.system.extras import require
@@ -40,7 +40,10 @@ def postgres_engine(url: str) -> Engine:
         max_overflow=-1,
         hide_parameters=True,
     )
+    return with_plain_errors(engine)
 
+
+def with_plain_errors(engine: Engine) -> Engine:
     @event.listens_for(engine, "handle_error")
     def explain(context: ExceptionContext) -> None:
         cause = str(context.original_exception).strip().partition("\n")[0]
@@ -48,6 +51,11 @@ def postgres_engine(url: str) -> Engine:
             raise BadInput(
                 f"{place_of(engine)} refused: {cause}. Tieout needs the extension pgvector (0.7 "
                 "or newer), and the right to create a schema. See docs/cluster.md."
+            ) from None
+        if isinstance(context.sqlalchemy_exception, DataError):  # such as a NUL, which SQLite takes
+            raise BadInput(
+                f"{place_of(engine)} cannot take a value: {cause}. Check the names and numbers "
+                "that were given."
             ) from None
         if isinstance(context.sqlalchemy_exception, OperationalError) and not context.is_pre_ping:
             raise Failed(

@@ -22,6 +22,7 @@ from sqlalchemy import (
 from tieout.domain.panel import Cell, CompanySummary
 from tieout.domain.runs import Run, RunStatus
 from tieout.store.database import metadata
+from tieout.store.dialects import take_turn
 
 runs = Table(
     "runs",
@@ -103,6 +104,7 @@ class Runs:
             for made, in_grid in results
         ]
         with self._engine.begin() as connection:
+            take_turn(connection, run_results.name)  # readers go on from the last id that they saw
             connection.execute(insert(run_results), rows)
 
     def noted(self, run_id: str, *, after: int = 0, ticker: str | None = None) -> list[Noted]:
