@@ -137,10 +137,10 @@ def remote_store(postgres, s3, **options):
         yield s3 | {"TIEOUT_DATABASE_URL": url, "TIEOUT_BLOBS_URL": blobs}
 
 
-def start_workers(stack, folder, environment, count):
+def start_workers(stack, folder, environments):
     """Each in a folder of its own, as on a machine of its own. They end with the stack."""
-    homes, workers = [folder / f"worker-{number}" for number in range(count)], []
-    for home in homes:
+    homes, workers = [folder / f"worker-{number}" for number in range(len(environments))], []
+    for home, environment in zip(homes, environments, strict=True):
         own = environment | {"TIEOUT_HOME": str(home), "XDG_CACHE_HOME": str(home / "cache")}
         with home.with_suffix(".log").open("w") as log:
             worker = subprocess.Popen([BIN / "tieout", "worker"], env=own, stdout=log, stderr=log)

@@ -22,7 +22,7 @@ def analyze(environment, workers=0):
         def at(name):
             return os.environ | environment | {"TIEOUT_HOME": str(folder / name)}
 
-        cluster.start_workers(stack, folder, at("unused"), workers)
+        cluster.start_workers(stack, folder, [at("unused")] * workers)
         command = [BIN / "tieout", "analyze", *clones(COMPANIES), "--years", YEARS]
         seconds = []
         for _ in range(2):

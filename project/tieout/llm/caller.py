@@ -45,6 +45,10 @@ class Caller:
         chores = self._budget.stay_alive(), self._batches.run(), live.watch.run()
         self._chores = [asyncio.create_task(chore) for chore in chores]
 
+    @property
+    def stopped_by(self) -> str | None:
+        return self._connection.stopped_by
+
     async def close(self) -> None:
         for chore in self._chores:
             chore.cancel()

@@ -62,6 +62,11 @@ class ModelClient:
         """The run's answered calls, usable or not, in all of its processes."""
         return self._calls.usage(self._run_id)
 
+    @property
+    def stopped_by(self) -> str | None:
+        """Why it makes no more calls, once its keys are refused or the endpoint is down."""
+        return self._caller.stopped_by if "_caller" in vars(self) else None
+
     def is_stored(self, request: Request, schema: type[BaseModel]) -> bool:
         return self._store.results.get(self._key(request, schema), StoredAnswer) is not None
 

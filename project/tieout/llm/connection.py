@@ -23,7 +23,7 @@ class Connection:
         self.endpoint = endpoint
         self.keys = keys
         self._chat_url = f"{endpoint.url}/chat/completions"
-        self._stopped_by: str | None = None
+        self.stopped_by: str | None = None
         _allow_open_files(most_in_flight + SPARE_FILES)
         # The default pool looks at all of its connections for each request; aiohttp's does not.
         self._http = openai.DefaultAioHttpClient(
@@ -82,11 +82,11 @@ class Connection:
 
     def stop(self, message: str) -> None:
         """Makes every call that has yet to be sent fail with this message."""
-        self._stopped_by = self._stopped_by or message
+        self.stopped_by = self.stopped_by or message
 
     def check(self) -> None:
-        if self._stopped_by:
-            raise Failed(self._stopped_by)
+        if self.stopped_by:
+            raise Failed(self.stopped_by)
 
     async def close(self) -> None:
         await self._http.aclose()

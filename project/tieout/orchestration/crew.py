@@ -12,6 +12,7 @@ from kombu.exceptions import OperationalError
 
 from tieout.orchestration import shard_job
 from tieout.orchestration.celery_app import celery_app
+from tieout.orchestration.run_states import QUIET_TAG
 from tieout.settings import Settings
 from tieout.store import Store
 
@@ -79,10 +80,11 @@ class Crew:
         job = ReconstructableJob.for_module(shard_job.__name__, shard_job.shards.name)
         origin = job.get_python_origin()
         ops = {shard_job.fill_shards.name: {"config": self._call.model_dump()}}
+        told = {QUIET_TAG: "an earlier call"} if self._failures else {}
         run = self._instance.create_run_for_job(
             shard_job.shards,
             run_config={"ops": ops, "loggers": QUIET},
-            tags={FOR_RUN_TAG: self._call.run_id},
+            tags={FOR_RUN_TAG: self._call.run_id} | told,
             job_code_origin=origin,
         )
         self._unfinished.append(run.run_id)

@@ -10,7 +10,7 @@ from tieout.domain.base import content_hash
 from tieout.domain.orders import Order
 from tieout.research.catalog import research_version
 from tieout.research.researcher import Researcher
-from tieout.research.sharding import Hand, help_with
+from tieout.research.sharding import CutOff, Hand, help_with
 from tieout.settings import Settings, load_settings
 from tieout.store import open_store
 from tieout.store.shards import Shards
@@ -25,6 +25,8 @@ RUN_SETTINGS = {
 }
 # Set when the worker is asked to stop: it then finishes what it holds, and takes no more.
 leaving = threading.Event()
+# The runs that this worker has dropped out of, and why. It would only hold them up again.
+_cut_off: dict[str, str] = {}
 
 
 class Call(dg.Config):
@@ -48,15 +50,15 @@ def fill_shards(context: dg.OpExecutionContext, config: Call) -> None:
         raise dg.Failure(
             "Its version of Tieout, TIEOUT_EDGAR_URL or OPENAI_BASE_URL is not that of the run."
         )
+    if cause := _cut_off.get(config.run_id):
+        raise dg.Failure(cause)
     store, order = open_store(settings), Order.model_validate_json(config.order)
     shards = Shards(store.engine, config.run_id)
 
     async def work() -> None:
         researcher = Researcher(settings, store, config.budget_id, order.size, in_outline=True)
-        async with (
-            researcher,
-            aclosing(Hand(researcher, order, shards, context.run_id)) as hand,
-        ):
+        hand = Hand(researcher, order, shards, context.run_id, is_worker=True)
+        async with researcher, aclosing(hand):
             await help_with(
                 hand, lambda: store.claims.stands(config.run_id), lambda: not leaving.is_set()
             )
@@ -64,6 +66,9 @@ def fill_shards(context: dg.OpExecutionContext, config: Call) -> None:
     store.claims.take(context.run_id)
     try:
         run_to_end(work)
+    except CutOff as error:
+        _cut_off[config.run_id] = str(error)
+        raise
     finally:
         store.claims.release(context.run_id)
 

@@ -55,9 +55,10 @@ async def spread(
     cells = CellReader(store.results)
     read = cells.outlines if is_large(order) and not settings.model else cells.whole
     shards.offer(order.tickers)
-    left, helped_at, is_alone = len(order.tickers), time.monotonic(), False
+    hand = Hand(researcher, order, shards, call.run_id, is_worker=False)
+    left, helped_at, is_alone = set(order.tickers), time.monotonic(), False
     try:
-        async with researcher, aclosing(Hand(researcher, order, shards, call.run_id)) as hand:
+        async with researcher, aclosing(hand):
             while left:
                 crew.look()
                 if shards.any_free():
@@ -69,12 +70,14 @@ async def spread(
                             log.warning("No worker is free, so this machine works until one is.")
                         is_alone = True
                         hand.top_up()
+                elif shards.is_empty():  # this machine slept, and was taken for dead
+                    shards.offer(sorted(left))
                 else:
                     helped_at = helped_at if is_alone else time.monotonic()
                 await hand.wait(POLL_SECONDS)
-                for done in shards.collect():
+                for ticker, done in shards.collect().items():
                     await consumer_keeps_up()
-                    left -= 1
+                    left.remove(ticker)
                     researcher.capped_elsewhere |= done.capped
                     for cell in read(done.cells):
                         emit(cell)

@@ -106,6 +106,11 @@ class Researcher:
     def budget_reached(self) -> bool:
         return self.capped_elsewhere or bool(self._model and self._model.client.budget_reached)
 
+    @property
+    def stopped_by(self) -> str | None:
+        """Why this machine has given up on EDGAR or the model, which another may still reach."""
+        return self._edgar.stopped_by or (self._model.client.stopped_by if self._model else None)
+
     async def run(self, order: Order, emit: Emit) -> None:
         """Opens, fills one order, and closes."""
         async with self:

@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Callable
 
+from tieout.domain.errors import Failed
 from tieout.domain.orders import Order
 from tieout.domain.panel import Cell, CompanySummary
 from tieout.research.researcher import Researcher
@@ -13,11 +14,17 @@ from tieout.store.shards import Done, Shards
 CELLS_A_CORE, CELLS_WITH_A_MODEL = 8, 100
 
 
+class CutOff(Failed):
+    """A worker has lost EDGAR or the model, and would fail every company that it took."""
+
+
 class Hand:
     """The shards that one machine has taken. `holder` is the key of its claim."""
 
-    def __init__(self, researcher: Researcher, order: Order, shards: Shards, holder: str) -> None:
-        self._researcher, self._order = researcher, order
+    def __init__(
+        self, researcher: Researcher, order: Order, shards: Shards, holder: str, *, is_worker: bool
+    ) -> None:
+        self._researcher, self._order, self._is_worker = researcher, order, is_worker
         self._shards, self._holder = shards, holder
         cells = (
             CELLS_WITH_A_MODEL if researcher.model_name else CELLS_A_CORE * (os.cpu_count() or 1)
@@ -29,7 +36,9 @@ class Hand:
         return bool(self._tasks)
 
     def top_up(self) -> None:
-        while len(self._tasks) < self._most and (ticker := self._shards.take(self._holder)):
+        """Half of an order at most in one go, which gives a second worker a moment to come."""
+        most = min(self._most, len(self._tasks) + (len(self._order.tickers) + 1) // 2)
+        while len(self._tasks) < most and (ticker := self._shards.take(self._holder)):
             self._tasks.add(asyncio.create_task(self._fill(ticker)))
 
     async def wait(self, seconds: float) -> None:
@@ -56,6 +65,8 @@ class Hand:
             (cells if isinstance(made, Cell) else summaries).append(made.id)
 
         await self._researcher.fill(self._order.of_one(ticker), note)
+        if self._is_worker and (cause := self._researcher.stopped_by):
+            raise CutOff(cause)
         self._shards.finish(ticker, Done(cells, summaries, self._researcher.budget_reached))
 
 

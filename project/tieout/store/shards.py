@@ -73,16 +73,20 @@ class Shards:
         with self._engine.begin() as connection:
             connection.execute(update(shards).where(self._own, shards.c.ticker == ticker), row)
 
-    def collect(self) -> list[Done]:
+    def collect(self) -> dict[str, Done]:
         """Each finished company, once."""
         finished = delete(shards).where(self._own, shards.c.made.is_not(None))
         with self._engine.begin() as connection:
-            rows = connection.execute(finished.returning(shards.c.made, shards.c.capped))
-            return [Done._make([*json.loads(row.made), row.capped]) for row in rows]
+            rows = connection.execute(finished.returning(shards))
+            return {row.ticker: Done._make([*json.loads(row.made), row.capped]) for row in rows}
 
     def any_free(self) -> bool:
         with self._engine.connect() as connection:
             return connection.scalar(self._free) is not None
+
+    def is_empty(self) -> bool:
+        with self._engine.connect() as connection:
+            return connection.scalar(select(shards.c.ticker).where(self._own).limit(1)) is None
 
     def withdraw(self) -> None:
         with self._engine.begin() as connection:

@@ -49,7 +49,7 @@ class EdgarClient:
         self._turn = asyncio.Lock()
         self._blocks = 0  # in a row
         self._given_up = 0  # in a row
-        self._fatal: str | None = None
+        self.stopped_by: str | None = None  # once it has given EDGAR up
 
     @property
     def can_download(self) -> bool:
@@ -73,7 +73,7 @@ class EdgarClient:
                     problem = f"{self._name} {error}, {ATTEMPTS} times. {RUN_AGAIN}"
         self._given_up += 1
         if self._given_up >= PATIENCE:
-            self._fatal = problem
+            self.stopped_by = problem
         raise Failed(problem)
 
     async def probe(self) -> None:
@@ -125,11 +125,11 @@ class EdgarClient:
             self._sit_out_block()
             raise _Retry("refused the request as too frequent")
         elif status == 403:
-            self._fatal = (
+            self.stopped_by = (
                 f"{self._name} refused this client (403). Check that EDGAR_IDENTITY holds your "
                 "name and a real e-mail address."
             )
-            raise Failed(self._fatal)
+            raise Failed(self.stopped_by)
         else:
             raise _Retry(f"answered with status {status}")
 
@@ -139,11 +139,11 @@ class EdgarClient:
             return
         self._blocks += 1
         if self._blocks > 1:
-            self._fatal = (
+            self.stopped_by = (
                 f"{self._name} has blocked this address for too many requests. Stop other "
                 "programs that use EDGAR, check EDGAR_IDENTITY, and wait ten minutes. " + RUN_AGAIN
             )
-            raise Failed(self._fatal)
+            raise Failed(self.stopped_by)
 
     @asynccontextmanager
     async def _paced(self) -> AsyncIterator[Trace]:
@@ -163,14 +163,14 @@ class EdgarClient:
             yield end_once_sent
 
     async def _wait_for_turn(self) -> None:
-        while not self._fatal:
+        while not self.stopped_by:
             if not (wait := self._pacer.take_turn()):
                 return
             if wait > MIRROR_PAUSE_SECONDS / 2:
                 until = time.strftime("%H:%M:%S", time.localtime(time.time() + wait))
                 log.warning(f"{self._name} is limiting requests. Downloads wait until {until}.")
             await asyncio.sleep(wait)
-        raise Failed(self._fatal)
+        raise Failed(self.stopped_by)
 
     @cached_property
     def _pacer(self) -> Pacer:
