@@ -13,6 +13,7 @@ from tieout.definitions import defs
 from tieout.orchestration import warehouse, warehouse_assets, warehouse_specs
 from tieout.orchestration.instance import open_instance
 from tieout.orchestration.resources import Site
+from tieout.warehouse.builds import Builds
 from tieout.warehouse.fingerprint import DBT_PROJECT
 
 DBT_AT_LOAD = {"dbt", "dagster_dbt"} & sys.modules.keys()  # before any test has run
@@ -103,3 +104,15 @@ def test_the_sensor_waits_for_rest_but_not_for_ever(workspace, demo, tmp_path, m
         assert ticks(3) == [False] * 3
         monkeypatch.setattr(warehouse, "LONGEST_WAIT", 0)
         assert ticks(2) == [True, False]
+
+        # A refresh that is killed is made once more, but not while its process holds the lock.
+        instance.add_run(dg.DagsterRun("refresh_warehouse", status=dg.DagsterRunStatus.STARTED))
+        assert ticks(1) == [False]
+        monkeypatch.setattr("tieout.orchestration.run_states.SILENCE_SECONDS", 0)
+        with Builds(workspace.home).locked("dagster"):
+            assert ticks(1) == [False]
+        assert ticks(2) == [True, False]
+        monkeypatch.setattr(warehouse, "LONGEST_WAIT", 900)
+        monkeypatch.setattr(warehouse, "SILENCE_SECONDS", 0)  # so the other run was killed too
+        put_cell(workspace, demo[1].cells[1], ticker="NEWER")
+        assert ticks(2) == [False, True]

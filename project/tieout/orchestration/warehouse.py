@@ -2,12 +2,15 @@
 
 import json
 import time
+from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 
 from tieout.orchestration.resources import Site, workspace
+from tieout.orchestration.run_states import SILENCE_SECONDS, going
 from tieout.orchestration.sensors import quiet_request
 from tieout.orchestration.warehouse_assets import warehouse_assets
+from tieout.warehouse.builds import Builds
 from tieout.warehouse.fingerprint import fingerprint, log_ends
 
 LONGEST_WAIT = 15 * 60  # seconds, for the store to come to rest
@@ -33,13 +36,22 @@ def store_changes(
         if not any(length for length, _ in log_ends(connection)):
             return dg.SkipReason("The store is empty.")
         now = fingerprint(connection, workspace.settings)
+    instance, job = context.instance, refresh_warehouse.name
+    if Builds(workspace.settings.home).is_locked("dagster") or going(instance, job):
+        return dg.SkipReason("A refresh is going.")
     # It goes by its own cursor, as a refresh by `tieout sql` runs no audits.
     cursor = json.loads(context.cursor or "{}")
     if cursor.get("asked") == now:
+        last = instance.get_runs(dg.RunsFilter(job_name=job), limit=1)
+        if any(run.status == dg.DagsterRunStatus.FAILURE for run in last) and "again" not in cursor:
+            context.update_cursor(json.dumps({"asked": now, "again": True}))
+            return quiet_request({})
         return dg.SkipReason("The store has not changed since the last refresh was started.")
     since = cursor.get("since", time.time())
-    is_at_rest = cursor.get("seen") == now and not context.instance.get_runs_count(
-        dg.RunsFilter(statuses=UNDER_WAY)
+    # A run that was killed is under way for ever.
+    lately = datetime.now(UTC) - timedelta(seconds=SILENCE_SECONDS)
+    is_at_rest = cursor.get("seen") == now and not instance.get_runs_count(
+        dg.RunsFilter(statuses=UNDER_WAY, updated_after=lately)
     )
     if is_at_rest or time.time() - since >= LONGEST_WAIT:
         context.update_cursor(json.dumps({"asked": now}))

@@ -57,6 +57,13 @@ class Builds:
         finally:
             lock.release()
 
+    def is_locked(self, name: str) -> bool:
+        try:
+            with FileLock(self.folder / f"{name}.lock", timeout=0):
+                return False
+        except Timeout:
+            return True
+
     @contextmanager
     def draft(self, name: str) -> Iterator[Path]:
         """A path to build at, for the holder of the lock with this name."""
