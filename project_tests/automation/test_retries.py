@@ -113,4 +113,5 @@ def test_a_timers_run_spends_nothing_without_a_cap_and_goes_on_from_its_finished
     assert len(daemon.tick("stopped_timers", hours=1)) == 1
     (run,) = Workspace().runs()
     assert (run.status, model.stats()["requests"]) == ("completed", 1)
-    assert daemon.tick("stopped_timers", days=1) == [] and len(daemon.ask(timer)) == 1
+    (asked,) = daemon.ask(timer)
+    assert daemon.tick("stopped_timers", days=1) == [] and "CRITICAL" in str(asked.run_config)

@@ -10,10 +10,12 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from project_tests.helpers import tieout, tieout_json
+from project_tests.pages import sheet
 from project_tests.warehouse.copies import contents, public, put_cell, rows, value
 from tieout import BadInput, Workspace
 from tieout.store import audit
@@ -130,6 +132,21 @@ def test_an_expiry_and_a_new_definition_are_changes(workspace, monkeypatch):
     assert value(workspace, approved) == 0
     own = Workspace(kpis={"Twice": {"formula": "revenue * 2", "unit": "money"}})
     assert value(own, "select count(value) from portfolio_kpis where kpi = 'Twice'") == 3
+
+
+def test_a_rebuild_that_is_ended_while_it_deletes_leaves_no_half_part(tmp_path, monkeypatch):
+    def ended(folder):
+        (folder / "kpis.parquet").unlink()
+        raise KeyboardInterrupt
+
+    workspace = Workspace()
+    workspace.deal("acme").ingest(sheet(tmp_path))
+    count = value(workspace, "select count(*) from portfolio_kpis")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("tieout.warehouse.loading.shutil", SimpleNamespace(rmtree=ended))
+        workspace.warehouse(rebuild=True)
+    shutil.rmtree(workspace.home / "warehouse/builds")  # so that all parts are loaded again
+    assert value(workspace, "select count(*) from portfolio_kpis") == count > 0
 
 
 def test_a_refresh_that_fails_answers_and_says_so(workspace, sample_panel):

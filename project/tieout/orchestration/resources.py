@@ -15,6 +15,9 @@ from tieout.store import Store, open_store
 
 Progress = Callable[[Cell | CompanySummary], None]
 
+# For unattended runs. Their events are in the UI, and in the terminal would bury the notices.
+QUIET_LOGGERS = {"console": {"config": {"log_level": "CRITICAL"}}}
+
 
 @dataclass
 class Site:

@@ -17,7 +17,7 @@ from tieout.orchestration import sensor_jobs as jobs
 from tieout.orchestration.partitions import add_tickers
 from tieout.orchestration.portfolio import add_deals
 from tieout.orchestration.portfolio_assets import INBOX_TAG
-from tieout.orchestration.resources import Site, workspace
+from tieout.orchestration.resources import QUIET_LOGGERS, Site, workspace
 from tieout.orchestration.run_states import QUIET_TAG, going, is_timer_off, tell_of_failed_runs
 from tieout.settings import load_settings
 
@@ -104,6 +104,4 @@ def sensor_definitions() -> dg.Definitions:
 
 
 def quiet_request(ops: dict[str, dg.Config], **rest: Any) -> dg.RunRequest:
-    """A run's events are in the UI. In the terminal they would bury the notices."""
-    loggers = {"console": {"config": {"log_level": "CRITICAL"}}}
-    return dg.RunRequest(run_config=dg.RunConfig(ops, loggers=loggers), **rest)
+    return dg.RunRequest(run_config=dg.RunConfig(ops, loggers=QUIET_LOGGERS), **rest)

@@ -8,6 +8,7 @@ import dagster as dg
 from dagster._utils.schedules import is_valid_cron_string
 
 from tieout.llm.daily_cap import Stop
+from tieout.orchestration.resources import QUIET_LOGGERS
 from tieout.settings import load_settings
 from tieout.store import open_store
 from tieout.store.agenda import Agenda
@@ -47,7 +48,7 @@ def timer_of(
                 return dg.SkipReason(f"Its run {last.run_id[:8]} has not ended.")
             if stop := Agenda(store.engine, Stop).get(last.run_id):
                 return dg.SkipReason(f"Its run {last.run_id[:8]} is waiting. {stop.reason}")
-        config = {"resources": {"run": {"config": profile}}}
+        config = {"resources": {"run": {"config": profile}}, "loggers": QUIET_LOGGERS}
         return dg.RunRequest(run_config=config, tags={TIMER_TAG: name})
 
     if trigger.cron:

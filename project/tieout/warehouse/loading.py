@@ -6,6 +6,7 @@ The models are views on the file's own source tables, so nothing else has to be 
 import glob
 import logging
 import shutil
+import uuid
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -57,9 +58,11 @@ def start_draft(
         seen = fingerprint(connection, settings)
         parts = list_parts(connection, store, settings)
         premises = {layout_version(), *(f"{one.id} {one.tag}" for one in files_of(connection))}
-    for folder in builds.parquet.glob("*"):
+    for folder in list(builds.parquet.glob("*")):
         if anew or folder.name not in parts:
-            shutil.rmtree(folder) if folder.is_dir() else folder.unlink()
+            # Under another name, as what a kill leaves of it must not pass for a whole part.
+            gone = folder.rename(folder.with_name(uuid.uuid4().hex))
+            shutil.rmtree(gone) if gone.is_dir() else gone.unlink()
     new = [name for name in parts if not (builds.parquet / name).exists()]
     if len(new) > MANY_PARTS:
         log.info(f"Bringing {len(new):,} companies and deals into the warehouse.")
