@@ -117,9 +117,23 @@ def test_a_flag_leads_to_the_words_that_state_the_figure(deal, tmp_path):
     text = "# Q3 2025 update\n\n🙂 All is well. Gross margin was 70.0% in Q3 2025. More follows.\n"
     deal.ingest([sheet(tmp_path), Upload("update.md", text.encode())])
     (flag,) = deal.kpis().kpis["Gross_Margin"].flags
-    title, line = deal.passage(flag.spot.file_id, flag.spot.start, flag.spot.end).lines[:2]
-    assert (title.level, title.marked, line.level, line.marked) == (1, "", 0, flag.quote)
-    assert "70.0%" in flag.quote and line.before.startswith("🙂")
+    text = deal.store.blobs.document(deal.reading(flag.spot.file_id).document).text
+    assert text[flag.spot.start : flag.spot.end] == flag.quote
+    assert "70.0%" in flag.quote
+
+
+def test_a_correction_that_is_not_spread_leaves_the_deals_other_files_alone(deal):
+    def cash(name, month):
+        given = f"Account,{month} 2025\nCash,7\nNet fees,5\n".encode()
+        file = deal.ingest(Upload(name, given)).files[0].stored.id
+        return lambda: {one.metric: one.value for one in deal.reading(file).figures}
+
+    earlier, own = cash("books.csv", "Jan"), cash("board 02.csv", "Feb")
+    deal.reread("board 02.csv", {"labels": {"Net fees": "revenue"}, "scale": 1000}, spread=False)
+    assert own() == cash("board 03.csv", "Mar")() == {"cash": 7000, "revenue": 5000}
+    assert earlier() == cash("bank.csv", "Apr")() == {"cash": 7}
+    deal.reread("board 02.csv", forget=["Net fees"], spread=False)
+    assert own() == {"cash": 7000}
 
 
 @pytest.mark.parametrize("hints", [{"scale": 1000}, {"currency": "EUR"}])

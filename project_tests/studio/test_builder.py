@@ -118,7 +118,8 @@ def test_a_screen_is_drawn_saved_reloaded_run_and_tied_out(page, studio, accessi
     field(page, "Tickers").fill(", ".join(TICKERS))
     field(page, "Num years").fill("3")
     field(page, "Filing type").fill("10-K")
-    press(page, "Scanner")
+    page.get_by_role("button", name="Success factors").press("ArrowUp")
+    page.keyboard.press("Enter")
     press(page, "Filter")
     field(page, "Field").fill("compounder_score.total_scor")
     field(page, "Operator").select_option(">")
@@ -182,7 +183,7 @@ def test_a_workflow_goes_into_a_loop_slot_and_its_run_has_a_page(page, studio, a
     saved = json.loads((studio.home / "workflows/looping.json").read_text())
     slots = {"preparation": ["workflow:count"], "loop": ["workflow:count"], "max_rounds": 2}
     assert saved["steps"] == [{"step_id": "slots_1", "type": "slots", "config": slots}]
-    expect(page.get_by_label("Inspector")).to_contain_text(re.compile("round2.*max_rounds"))
+    expect(page.get_by_label("Inspector")).to_contain_text(re.compile("Round2.*max_rounds"))
 
     page.get_by_role("link", name="Runs", exact=True).click()
     row = page.get_by_role("row").filter(has_text="looping")
@@ -262,7 +263,7 @@ def test_a_written_file_is_rewired_and_neither_its_text_nor_unsaved_work_is_lost
     text = (
         "# Mine\nsteps:\n  - step_id: a\n    type: conditional  # why\n"
         "    config: {expression: 'true'}\n  - step_id: b\n    type: gate\n"
-        "  - step_id: c\n    type: gate\nloop: workflow:screen\nprofiles: {}\n"
+        "  - step_id: c\n    type: gate\nloop: workflow:screen\nprofiles: {}\nname: mine\n"
     )
     path = written(studio, "mine.yaml", text)
     page.goto("/builder/mine.yaml")
@@ -294,7 +295,7 @@ def test_a_written_file_is_rewired_and_neither_its_text_nor_unsaved_work_is_lost
     expect(page.get_by_role("heading", name="ours")).to_be_visible()
     assert path.read_text() == text + "# Theirs\n"
     ours = path.with_stem("ours").read_text()
-    assert "# why" in ours
+    assert "# why" in ours and "name: ours" in ours
     assert ours.count("position: {x:") == 2
 
 

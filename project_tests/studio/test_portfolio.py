@@ -57,6 +57,7 @@ def test_from_an_upload_to_a_pdf(page, studio, accessible, tmp_path):
     page.get_by_label("Currency").fill("usd")
     click(page, "Read it again")
     expect(page.get_by_label("Result")).to_contain_text("Revenue for Q3 2025: none → 1,440,000")
+    assert Workspace(studio.home).deal("fees-and-co").info().hints.scale is None
     click(page, "360,000", "link")
     pane = page.get_by_label("Tie-out", exact=True)
     expect(pane).to_contain_text("360 counts as 360,000")

@@ -62,6 +62,7 @@ class RunPage(RunLine):
     file: str | None = None  # the workflow's, if the workspace still has it
     is_edited: bool = False  # the file, since the run started
     error: str | None = None
+    cap: float | None = None  # on each resumption, if it may call a model
     wish: Wish | None = None
     steps: tuple[StepReport, ...] = ()
     part_of: dict[str, str] = {}  # for a step within a loop or sub-workflow, the one as drawn
@@ -100,7 +101,8 @@ class RunPages(Workflows):
             is_live = run.status == "running"
             return RunPage(**dict(line), is_live=is_live, given=order, exports=run.exports)
         journal = self._bench().journal
-        plan, steps = snapshot_of(journal, run.run_id).plan, self.run(run.run_id).steps()
+        snapshot = snapshot_of(journal, run.run_id)
+        plan, steps = snapshot.plan, self.run(run.run_id).steps()
         path = workflow_files(self.home).get(plan.file or "")
         done = {one.step_id for one in steps if one.status == "completed"}
         ends = [edge.step for edge in plan.exits if edge.step in done]
@@ -112,6 +114,7 @@ class RunPages(Workflows):
             file=path and path.name,
             is_edited=bool(path and path.stat().st_mtime > run.started_at.timestamp()),
             error=run.error,
+            cap=snapshot.max_cost if plan.models(snapshot.model) else None,
             wish=journal.wish(run.run_id),
             steps=tuple(steps),
             part_of={node.step_id: node.part_of for node in plan.nodes if node.part_of},
@@ -178,7 +181,9 @@ def _title(run: Run) -> str:
     tickers = [*order.tickers, *(one for one in order.years_by_ticker if one not in order.tickers)]
     years = sorted({*order.years, *(y for own in order.years_by_ticker.values() for y in own)})
     whom = ", ".join(tickers[:5]) + (f" and {len(tickers) - 5} more" if tickers[5:] else "")
-    when = "–".join(map(str, dict.fromkeys(years[:1] + years[-1:]))) or f"last {order.last}"
+    when = "–".join(map(str, dict.fromkeys(years[:1] + years[-1:]))) or (
+        f"last {order.last} years" if order.last != 1 else "latest year"
+    )
     return " · ".join([*(one.text for one in order.questions[:1]), whom, when])
 
 

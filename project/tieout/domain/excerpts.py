@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tieout.domain.base import Frozen, record
+from tieout.domain.base import Frozen
 from tieout.domain.deals import DealFile, SourcedValue
 from tieout.domain.facts import SheetCell
 from tieout.domain.sheets import LeftOut
@@ -19,6 +19,7 @@ class FileReading(Frozen):
     figures: tuple[SourcedValue, ...] = ()
     unmapped: tuple[str, ...] = ()  # labels that the hint `labels` could give a metric
     sheets: tuple[str, ...] = ()
+    document: str | None = None  # a memo's text, in which its quotes are spans
 
 
 class SheetWindow(Frozen):
@@ -44,19 +45,3 @@ class SheetWindow(Frozen):
     middle: str  # the cell that the window stands around
     # A cell to ask for to see more, on each side that has more.
     beyond: dict[Literal["above", "below", "left", "right"], str] = {}
-
-
-@record
-class MemoLine:
-    """A heading, paragraph, bullet or table row, cut where the quote starts and ends."""
-
-    level: int  # of a heading; 0 for any other line
-    before: str
-    marked: str
-    after: str
-
-
-class MemoWindow(Frozen):
-    file: DealFile
-    lines: tuple[MemoLine, ...]
-    is_whole: bool

@@ -20,7 +20,7 @@ from tieout.domain.deals import (
     deal_key,
 )
 from tieout.domain.errors import BadInput
-from tieout.domain.excerpts import FileReading, MemoWindow, SheetWindow
+from tieout.domain.excerpts import FileReading, SheetWindow
 from tieout.domain.kpis import (
     DEFAULT_TTL_DAYS,
     Approval,
@@ -90,12 +90,14 @@ class Deal:
         replaces: str | int | None = None,
         again: bool = False,
         may_loosen: bool = True,
+        spread: bool = True,
         by: str | None = None,
     ) -> Ingestion:
         """Takes in sheets and memos. A file that is refused is in the result, not raised.
 
         With no files, `hints` and `forget` apply to every sheet. `again` reads a known file anew,
         or brings it back. Without `may_loosen`, a known file's tag can only become stricter.
+        Without `spread`, hints are for the given files and their later editions, not for the deal.
         """
         paths = [files] if isinstance(files, Path | str | Upload) else list(files)
         change, company = HintChange(hints, forget), one_line(company or "")
@@ -106,14 +108,14 @@ class Deal:
         if replaces is not None:
             self._records().named(replaces)
         if change.forget or not paths:
-            change.check_forgettable(self.info().hints)
+            change.check_forgettable(self.info().hints, *(one.hints for one in self.files().rows))
         checked = curation.checked_tag(tag) if tag else None
-        request = Request(checked, change, replaces, again, may_loosen)
+        request = Request(checked, change, replaces, again, may_loosen, spread or not paths)
         named = company or self._typed
         edit_or_make = partial(editing, self.store, self.name, self._measures, by, named)
         intake = Intake(self.settings, self.store, self.name, edit_or_make, request)
         outcomes = [intake.take(path) for path in paths]
-        if change and (request.taken or not paths):
+        if change and request.spread and (request.taken or not paths):
             outcomes += intake.reread_others(all_hints=not paths)
         if company and self.exists and company != self.info().company:
             with self._editing(by) as edit:
@@ -128,13 +130,21 @@ class Deal:
         hints: Hints | Mapping[str, Any] | None = None,
         *,
         forget: Iterable[str] = (),
+        spread: bool = True,
         by: str | None = None,
     ) -> Ingestion:
         """Reads a stored file anew with other hints, or brings back one that was put aside."""
         found = self._file(file)[1]
         upload = Upload(found.name, self.store.blobs.get(found.blob))
         return self.ingest(
-            upload, found.tag, hints=hints, forget=forget, again=True, may_loosen=False, by=by
+            upload,
+            found.tag,
+            hints=hints,
+            forget=forget,
+            again=True,
+            may_loosen=False,
+            spread=spread,
+            by=by,
         )
 
     def retag(self, file: str | int, tag: str, *, by: str | None = None) -> Effects:
@@ -191,12 +201,6 @@ class Deal:
         from tieout.portfolio.excerpts import cells_around
 
         return cells_around(*self._file(file), cell, figure, term, related, around)
-
-    def passage(self, file: str | int, start: int = 0, end: int = 0) -> MemoWindow:
-        """A memo's text, with a span marked."""
-        from tieout.portfolio.excerpts import passage
-
-        return passage(*self._file(file), start, end)
 
     def disputes(self) -> Listing[Dispute]:
         """Open ones, and those with a value `chosen`."""

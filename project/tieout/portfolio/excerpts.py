@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from tieout.domain.deals import DealFile
 from tieout.domain.errors import BadInput
-from tieout.domain.excerpts import FileReading, MemoLine, MemoWindow, SheetWindow
+from tieout.domain.excerpts import FileReading, SheetWindow
 from tieout.domain.sheets import LeftOut
 from tieout.memos.stored import stored_memo
 from tieout.portfolio.claims import stated_values
@@ -12,14 +12,14 @@ from tieout.portfolio.incoming import memo_size
 from tieout.portfolio.records import Records
 from tieout.sheets.windows import kept_book, sheet_window
 
-AROUND = 40_000  # characters of a memo, on each side of a quote
-
 
 def file_reading(records: Records, file: DealFile) -> FileReading:
     if file.kind == "memo":
         memo = stored_memo(records.store, file.blob, file.name)
         left_out = tuple(LeftOut("", note) for note in memo.notes)
-        return FileReading(file=file, understood=(memo_size(memo),), left_out=left_out)
+        return FileReading(
+            file=file, understood=(memo_size(memo),), left_out=left_out, document=memo.document.id
+        )
     source = records.source(file)
     return FileReading(
         file=file,
@@ -51,20 +51,3 @@ def cells_around(
     return sheet_window(
         records.store, file, terms[term % len(terms)].address, terms, others, around
     )
-
-
-def passage(records: Records, file: DealFile, start: int, end: int) -> MemoWindow:
-    if file.kind != "memo":
-        raise BadInput(f"{file.name} is a sheet, which has no passages.")
-    memo = stored_memo(records.store, file.blob, file.name)
-    text = memo.document.text
-    if not 0 <= start <= end <= len(text):
-        raise BadInput(f"{file.name} has no passage from {start} to {end}. It ends at {len(text)}.")
-    first, last = text.rfind("\n", 0, max(start - AROUND, 0)) + 1, end + AROUND
-    levels = {section.start: len(section.path) for section in memo.sections}
-    lines, at = [], first
-    for line in text[first:last].split("\n"):
-        opens, closes = max(start - at, 0), max(end - at, 0)
-        lines.append(MemoLine(levels.get(at, 0), line[:opens], line[opens:closes], line[closes:]))
-        at += len(line) + 1
-    return MemoWindow(file=file, lines=tuple(lines), is_whole=first == 0 and last >= len(text))

@@ -37,8 +37,8 @@ class HintChange:
     def __bool__(self) -> bool:
         return bool(self._given or self.forget)
 
-    def check_forgettable(self, hints: Hints) -> None:
-        labels = {label.casefold() for label in hints.labels}
+    def check_forgettable(self, *known: Hints) -> None:
+        labels = {label.casefold() for hints in known for label in hints.labels}
         for name in self.forget - Hints.model_fields.keys():
             if name.casefold() not in labels:
                 raise BadInput(f"{name} is no hint or mapped label. `tieout deals` lists them.")
@@ -66,7 +66,10 @@ def inherited(name: str, deal: Hints, files: Sequence[DealFile]) -> Hints:
     same = [file for file in kin if file.name.casefold() == name.casefold()]
     if not kin:
         return deal
-    return (same or kin)[-1].hints.model_copy(update=deal.model_dump(include=COMPANY_WIDE))
+    if (last := (same or kin)[-1]).status == "current":
+        return last.hints
+    # One that was put aside has missed the changes to the deal's.
+    return last.hints.model_copy(update=deal.model_dump(include=COMPANY_WIDE))
 
 
 def describe(hints: Hints) -> str:

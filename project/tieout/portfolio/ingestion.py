@@ -117,7 +117,7 @@ class Intake:
 
     def _keep_hints(self, edit: Edit) -> None:
         hints = self.request.hints.kept(edit.records.info.hints)
-        if hints != edit.records.info.hints:
+        if self.request.spread and hints != edit.records.info.hints:
             deals.change_deal(edit.connection, self.deal, hints=hints)
             edit.log("hints", "Changed the deal's hints.", hints=hints)
 

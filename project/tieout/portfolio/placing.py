@@ -23,6 +23,7 @@ class Request:
     replaces: str | int | None
     again: bool
     may_loosen: bool
+    spread: bool  # whether its hints become the deal's
     taken: set[int] = field(default_factory=set)  # its files so far
 
 

@@ -9,7 +9,6 @@ import {
 } from "@xyflow/react";
 import { Maximize, Minus, Network, Plus, Workflow } from "lucide-react";
 import { type DragEvent, useEffect, useEffectEvent, useRef, useState } from "react";
-import { useTarget } from "../tieout/Tie";
 import { Button, Empty } from "../ui";
 import { DRAGGED, type Item, useEditing } from "./editing";
 import * as g from "./graph";
@@ -71,17 +70,25 @@ export function Canvas() {
   const at = selected ? graph.indexOf(selected) : 0;
   const near = { ...FIT, nodes: nodes.slice(0, Math.max(at + 4, IN_SIGHT)).slice(-IN_SIGHT) };
   const frame = useEffectEvent(() => graph.length > 0 && flow.fitView(near));
-  const [hasPane, hasRun] = [Boolean(useTarget()), Boolean(editing.run)];
   const laidOut = graph.filter(({ step }) => !step.position).length;
   const places = laidOut === graph.length ? JSON.stringify([...layout.places.values()]) : "";
-  const before = useRef({ laidOut, places, hasPane, hasRun });
+  const before = useRef({ laidOut, places });
   useEffect(() => {
     const was = before.current;
-    before.current = { laidOut, places, hasPane, hasRun };
+    before.current = { laidOut, places };
     // Placing a step by hand must not move the canvas. The wait is for its new size.
-    const hasMoved = laidOut > was.laidOut || (places && places !== was.places);
-    if (hasMoved || hasPane !== was.hasPane || hasRun !== was.hasRun) setTimeout(frame, 50);
-  }, [laidOut, places, hasPane, hasRun]);
+    if (laidOut > was.laidOut || (places && places !== was.places)) setTimeout(frame, 50);
+  }, [laidOut, places]);
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    let isFirst = true; // it reports the size that the canvas has already
+    const observer = new ResizeObserver(() => {
+      if (!isFirst) setTimeout(frame, 50);
+      isFirst = false;
+    });
+    if (box.current) observer.observe(box.current);
+    return () => observer.disconnect();
+  }, []);
 
   function onNodesChange(changes: Iterable<NodeChange<StepNodeType>>) {
     for (const change of changes) {
@@ -118,6 +125,7 @@ export function Canvas() {
 
   return (
     <ReactFlow<StepNodeType, Wire>
+      ref={box}
       aria-label="Canvas"
       nodes={nodes}
       edges={edges}

@@ -8,7 +8,7 @@ import { Badge, Button, count, Notice, Page, toast, useParam } from "../ui";
 import { Canvas } from "./Canvas";
 import { keep, type Unsaved, unsavedFiles, useDraft } from "./drafts";
 import { EditingContext, useDrawing } from "./editing";
-import { asData } from "./graph";
+import { asData, put } from "./graph";
 import { Inspector } from "./Inspector";
 import { NameDialog, stemOf } from "./NameDialog";
 import { builderUrl, Palette } from "./Palette";
@@ -51,13 +51,18 @@ export function Editor(props: {
   const settled = useSettled(asked, dialog ? 600 : 150);
   const check = useApi("builder.check", JSON.parse(settled), { keep: true });
   const review = check.data;
+  // A value whose variable is gone would be a fault that no field can clear.
+  const gone = review && Object.keys(chosen.variables).find((name) => !(name in review.variables));
+  if (gone) setGiven({ ...chosen, variables: put(chosen.variables, gone, undefined) });
 
   const saving = useAction("builder.save");
   const starting = useAction("builder.start");
   async function save(name = file) {
     const version = name === file ? base.version : null;
+    // Two workflows of one name would share a history, a cooldown and a job in Dagster.
+    const own = name !== file && data.name ? { ...data, name: stemOf(name) } : data;
     const saved = await saving
-      .mutateAsync({ file: name, data, version, text: version ? "" : base.text })
+      .mutateAsync({ file: name, data: own, version, text: version ? "" : base.text })
       .catch(() => null);
     if (!saved) return null;
     for (const note of saved.notes) toast(note, "warn");

@@ -173,6 +173,13 @@ function Names(props: {
         className="muted"
         aria-label={`Add to ${label}`}
         value=""
+        // In a closed list, an arrow or a letter would add the first name that it came to.
+        onKeyDown={(event) => {
+          if (event.ctrlKey || event.metaKey || !/^(\w|Arrow.*|Page.*|End)$/.test(event.key))
+            return;
+          event.preventDefault();
+          event.currentTarget.showPicker();
+        }}
         onChange={({ target }) => onChange([...names, target.value])}
       >
         <option value="">Add…</option>

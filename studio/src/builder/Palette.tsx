@@ -1,5 +1,5 @@
 import { Bot, type LucideIcon, Workflow } from "lucide-react";
-import { type ComponentProps, useState } from "react";
+import { type ComponentProps, type KeyboardEvent, useState } from "react";
 import { Link } from "wouter";
 import type { PooledAgent, PooledWorkflow } from "../api";
 import { Badge, Button, Notice, Segments, words } from "../ui";
@@ -44,6 +44,15 @@ function Pick({
   );
 }
 
+/** The steps are one stop for Tab, as some thirty would stand between a step and its settings. */
+function onArrow(event: KeyboardEvent<HTMLElement>) {
+  const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!by) return;
+  event.preventDefault();
+  const all = [...document.querySelectorAll<HTMLElement>(".builder-pick")];
+  all[all.indexOf(event.currentTarget) + by]?.focus();
+}
+
 function Steps() {
   const { palette, add } = useEditing();
   const [sought, setSought] = useState("");
@@ -71,6 +80,8 @@ function Steps() {
                 item={{ type }}
                 icon={iconOf(kinds[at])}
                 title={description}
+                tabIndex={type === found[0]?.type ? 0 : -1}
+                onKeyDown={onArrow}
                 onClick={() => add({ type })}
               >
                 {titleOf(type)}

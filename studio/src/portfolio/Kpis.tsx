@@ -87,6 +87,7 @@ function KpiTables(props: {
   const { review, scope, ticked, onTick } = props;
   const valued = review.kpis.filter((kpi) => !kpi.reason);
   const absent = review.kpis.filter((kpi) => kpi.reason);
+  const unnamed = valued.find((kpi) => kpi.exact && !kpi.currency)?.inputs[0];
   const toggle = (name: string) =>
     onTick(ticked.includes(name) ? ticked.filter((one) => one !== name) : [...ticked, name]);
   return (
@@ -97,12 +98,10 @@ function KpiTables(props: {
           <Link href={dealPath(scope.deal, "disagreements")}>Choose between them</Link>
         </p>
       )}
-      {valued.some((kpi) => kpi.exact && !kpi.currency) && (
+      {unnamed && (
         <p className="notice warn">
           The files name no currency, so the one-pager would show none.{" "}
-          <Link href={dealPath(scope.deal, "files", valued[0]?.inputs[0]?.file_id ?? "")}>
-            Set it in the mapping
-          </Link>
+          <Link href={dealPath(scope.deal, "files", unnamed.file_id)}>Set it in the mapping</Link>
         </p>
       )}
       {valued.length > 0 && (

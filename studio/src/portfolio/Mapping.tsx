@@ -1,6 +1,6 @@
 import { Plus, X } from "lucide-react";
 import { useId, useState } from "react";
-import type { FileRules, Hints } from "../api";
+import type { Args, FileRules, Hints } from "../api";
 import { Button, Field } from "../ui";
 import { HINTS } from "./wording";
 
@@ -20,14 +20,14 @@ const SINGLE = [...Object.keys(CHOICES), "currency", "entity"] as (keyof Hints)[
 const NUMBERS = ["scale", "fiscal_year_end", "period_months"];
 const AS_READ = "As the file says";
 
-/** Gives only the hints that were changed, and the names of those that were cleared. */
+/** Gives the hints that are set, and the names of those that were cleared. */
 export function Mapping(props: {
   rules: FileRules;
   hints?: Hints;
   labels: string[];
   sheets?: string[];
   busy?: boolean;
-  onApply: (changed: Record<string, unknown>, forget: string[]) => void;
+  onApply: (asked: Required<Pick<Args<"files.reread">, "hints" | "forget" | "spread">>) => void;
 }) {
   const { hints, rules, sheets = [] } = props;
   const list = useId();
@@ -40,12 +40,11 @@ export function Mapping(props: {
   );
 
   function apply(form: FormData) {
-    const changed: Record<string, unknown> = {};
+    const given: Record<string, unknown> = {};
     const forget: string[] = [];
     const set = (name: keyof Hints, text: string, value: unknown) => {
-      if (text === String(hints?.[name] ?? "")) return;
-      if (text) changed[name] = value;
-      else forget.push(name);
+      if (text) given[name] = value;
+      else if (String(hints?.[name] ?? "")) forget.push(name);
     };
     for (const name of SINGLE) {
       const typed = String(form.get(name)).trim();
@@ -57,7 +56,7 @@ export function Mapping(props: {
     const pairs = form.getAll("label").map((label, at) => [String(label).trim(), metrics[at]]);
     const labels = Object.fromEntries(pairs.filter(([label]) => label));
     forget.push(...Object.keys(hints?.labels ?? {}).filter((label) => !labels[label]));
-    props.onApply({ ...changed, labels }, forget);
+    props.onApply({ hints: { ...given, labels }, forget, spread: form.has("spread") });
   }
 
   return (
@@ -151,11 +150,18 @@ export function Mapping(props: {
           </div>
         </details>
       )}
+      <small>
+        This holds for this file, and for later ones whose names differ only in dates and numbers. A
+        scale, currency or scenario that a file states still stands.
+      </small>
       <div className="row pf-tools">
-        <small className="grow">
-          A scale, currency or scenario that the file states still stands. Rows, year end and entity
-          hold for all of the deal's sheets; the rest, for this file and later ones.
-        </small>
+        <label
+          className="row grow"
+          title="Its other sheets are read again with these rows, year end and entity"
+        >
+          <input type="checkbox" name="spread" />
+          Make it the default for this deal
+        </label>
         <Button kind="primary" type="submit" busy={props.busy}>
           Read it again
         </Button>

@@ -1,10 +1,11 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
+import { Link } from "wouter";
 import { type Args, fileUrl, type PagePreview, useAction, useApi } from "../api";
 import { Tie } from "../tieout/Tie";
-import { Badge, Button, Loaded, Notice, toast, when } from "../ui";
+import { Badge, Button, Loaded, toast, when } from "../ui";
 import { useActor } from "./actor";
-import { inStudio, Said } from "./wording";
+import { dealPath, Said } from "./wording";
 
 type Format = Args<"onepagers.make">["format"];
 const FORMATS: Record<Format, string> = { pdf: "PDF", docx: "Word", md: "Markdown" };
@@ -58,9 +59,12 @@ export function OnePager({ deal }: { deal: string }) {
           <div className="pf-preview">
             <img src={page.picture} alt="The one-pager. Its figures and quotes are listed next." />
             <div className="stack">
-              {page.draft.map((text) => (
-                <Notice key={text} tone="warn" text={`Draft. ${inStudio(text)}`} />
-              ))}
+              {page.is_draft && (
+                <p className="notice warn">
+                  This is a draft. It needs <Link href={dealPath(deal, "kpis")}>approved KPIs</Link>
+                  , and uses only <Link href={dealPath(deal, "files")}>memos tagged lp-safe</Link>.
+                </p>
+              )}
               <Contents deal={deal} page={page} />
               <Issued deal={deal} />
             </div>

@@ -23,20 +23,23 @@ export function Outcome(props: { outcome: FileOutcome; children?: ReactNode }) {
   const { status, file, stored, facts, error, notes, changes, voided, disputes } = props.outcome;
   const [tone, word] = STATUSES[status];
   const news = notes.filter((note) => status !== "reread" || !note.startsWith("It is file"));
+  // A new file may have taken its scale from an earlier one.
+  const isScaled = (note: string) =>
+    status !== "reread" && (stored?.hints.scale ?? 1) > 1 && note.startsWith("Read with");
   const amount = (value: number | null) => value?.toLocaleString("en-US") ?? "none";
   return (
     <li className="stack pf-outcome">
       <div className="row wrap">
         <Badge tone={tone}>{word}</Badge>
         <b>{stored?.name ?? file}</b>
-        <span className="grow muted">
+        <span className="muted pf-count">
           {facts > 0 && count(facts, "figure")}
           {status === "reread" && `, ${changes.length || "none"} changed in value`}
         </span>
         {props.children}
       </div>
       {[error ?? [], news].flat().map((text) => (
-        <p key={text} className={error ? "" : "muted"}>
+        <p key={text} className={error ? "" : isScaled(text) ? "notice warn" : "muted"}>
           <Said text={text} />
         </p>
       ))}

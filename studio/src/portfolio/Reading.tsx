@@ -85,7 +85,7 @@ function Correction({ read, rules }: { read: HowRead; rules: FileRules }) {
         labels={[...read.unmapped, ...read.figures.map((one) => one.line)]}
         sheets={read.sheets}
         busy={reread.isPending}
-        onApply={(changed, forget) => reread.mutate({ deal, file: id, hints: changed, forget, by })}
+        onApply={(asked) => reread.mutate({ deal, file: id, by, ...asked })}
       />
       {reread.error && <Notice tone="bad" text={inStudio(reread.error.message)} />}
       <ul className="pf-list pf-result" aria-label="Result" aria-live="polite">

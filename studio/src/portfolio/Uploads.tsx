@@ -28,7 +28,7 @@ export function Uploads({ deal, rules }: { deal: string; rules: FileRules }) {
   const [mapping, setMapping] = useState<Sent>();
   const limit = `${rules.most_bytes / 1e6} MB`;
 
-  async function send(one: Sent, hints?: Args<"files.ingest">["hints"]) {
+  async function send(one: Sent, mapped?: Pick<Args<"files.ingest">, "hints" | "spread">) {
     const { file } = one;
     const show = (outcomes?: FileOutcome[]) =>
       setSent((all) => all.map((other) => (other.id === one.id ? { ...one, outcomes } : other)));
@@ -40,7 +40,7 @@ export function Uploads({ deal, rules }: { deal: string; rules: FileRules }) {
       const data = await file.arrayBuffer().catch(() => {
         throw new Error("It cannot be opened. If it is a folder, drop the files in it.");
       });
-      const args = { deal, name: file.name, tag: one.tag, by, hints };
+      const args = { deal, name: file.name, tag: one.tag, by, ...mapped };
       show(await call("files.ingest", args, new Blob([data])));
     } catch (error) {
       const refusal = { status: "refused", error: (error as Error).message } as const;
@@ -108,9 +108,9 @@ export function Uploads({ deal, rules }: { deal: string; rules: FileRules }) {
           <Mapping
             rules={rules}
             labels={quoted(mapping.outcomes?.[0]?.error ?? "")}
-            onApply={async (hints) => {
+            onApply={async ({ hints, spread }) => {
               setMapping(undefined);
-              await send(mapping, hints);
+              await send(mapping, { hints, spread });
               void queries.invalidateQueries();
             }}
           />

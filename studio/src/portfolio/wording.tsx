@@ -26,7 +26,7 @@ export const HINTS: Record<keyof Hints, string> = {
 const STEPS: [RegExp, string][] = [
   [/, give --map .*/, ", map its row to a metric."],
   [/Name it, as in `.*/, "Set it in the file's mapping, then approve again."],
-  [/(Check them with|To approve:) .*/, "Check and approve them under KPIs."],
+  [/Check them with .*/, "Check and approve them under KPIs."],
   [/: tieout approve \S+ --as-of DATE/, ", set “As of” under KPIs."],
   [/(, retag it)?: tieout retag .*/, ", change its tag under Files."],
   [/To add one: tieout ingest .*/, "Add one under Files, tagged lp-safe."],

@@ -82,7 +82,7 @@ function Run({ run }: { run: RunPage }) {
         {!steps.length && run.status !== "completed" && !isGoing(run) && (
           <Notice
             tone="warn"
-            text={`It did not finish cleanly. Retry its cells in the panel, or run \`tieout runs resume ${run.run_id.slice(0, 8)}\`. Nothing is paid for twice.`}
+            text="It did not finish. Open its panel to go on with it. Nothing is paid for twice."
           />
         )}
         {steps.length > 0 && (

@@ -2,7 +2,7 @@
 import { useState } from "react";
 import type { Evidence } from "../api";
 import { Tie } from "../tieout/Tie";
-import { Button } from "../ui";
+import { Button, words } from "../ui";
 
 type Data = Record<string, unknown>;
 const AT_FIRST = 25;
@@ -65,7 +65,9 @@ export function Value({ value, depth = 0 }: { value: unknown; depth?: number }) 
           !Object.keys(one).length ||
           (Array.isArray(one) && one.every((it) => isPlain(it) || isEvidence(it))) ? (
             <div key={key} className="output-pair">
-              <span className="muted">{key}</span>
+              <span className="muted" title={key}>
+                {words(key)}
+              </span>
               <Value value={one} />
             </div>
           ) : (
@@ -123,7 +125,7 @@ function Folded({ name, value, depth }: { name: string; value: unknown; depth: n
   const [isOpen, setOpen] = useState(depth === 1);
   return (
     <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>{name}</summary>
+      <summary title={name}>{words(name)}</summary>
       {isOpen && <Value value={value} depth={depth} />}
     </details>
   );

@@ -1,6 +1,6 @@
 /** A run's state and its controls, for the builder and the run's own page. */
 import { Check, LoaderCircle, Pause, Play, Square } from "lucide-react";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import {
   queries,
   type RunLine,
@@ -10,7 +10,7 @@ import {
   useAction,
   useApi,
 } from "../api";
-import { Badge, Button, count, dollars, type Tone, when, words } from "../ui";
+import { Badge, Button, count, Dialog, dollars, type Tone, when, words } from "../ui";
 
 export const TONES = {
   pending: "plain",
@@ -57,6 +57,7 @@ export function duration(run: RunLine): string {
 
 export function useRun(run: string) {
   const query = useApi("runs.show", run ? { run } : null, { poll: (page) => page.is_live && 500 });
+  void query.dataUpdatedAt; // so that each poll renders, and the duration goes on counting
   const isLive = query.data?.is_live;
   useEffect(() => {
     if (isLive === false) queries.invalidateQueries({ queryKey: ["runs.log"] });
@@ -106,12 +107,16 @@ export function RunFacts({ run }: { run: RunPage }) {
 
 export function RunControls({ run }: { run: RunPage }) {
   const control = useAction("runs.control");
-  const cap = run.is_live ? undefined : "Goes on from the finished steps, under a new cap";
+  const [isAsking, setAsking] = useState(false);
   if (run.status === "completed" || !(run.steps.length || run.is_live)) return null;
   const ask = (action: "pause" | "resume" | "cancel") => ({
     disabled: control.isPending || (run.is_live && (run.wish === "cancel" || !isGoing(run))),
-    onClick: () => control.mutate({ run: run.run_id, action }),
+    onClick: () => {
+      setAsking(false);
+      control.mutate({ run: run.run_id, action });
+    },
   });
+  const spendsAnew = !run.is_live && run.cap !== null;
   return (
     <div className="row">
       {!run.steps.length ? null : run.is_live && run.wish !== "pause" ? (
@@ -119,12 +124,38 @@ export function RunControls({ run }: { run: RunPage }) {
           Pause
         </Button>
       ) : (
-        <Button icon={Play} title={cap} {...ask("resume")}>
-          Resume
+        <Button
+          icon={Play}
+          {...ask("resume")}
+          {...(spendsAnew && { onClick: () => setAsking(true) })}
+        >
+          Resume{spendsAnew && "…"}
         </Button>
       )}
+      {isAsking && (
+        <Dialog title={`Resume ${run.title}`} onClose={() => setAsking(false)}>
+          <div className="stack">
+            {" "}
+            <p>
+              It goes on from its finished steps, and pays for nothing twice. Its cap starts anew,
+              so it may spend up to <b>{dollars(run.cap ?? 0)}</b> more.
+            </p>
+            <footer>
+              <Button onClick={() => setAsking(false)}>Cancel</Button>
+              <Button kind="primary" icon={Play} {...ask("resume")}>
+                Resume
+              </Button>
+            </footer>
+          </div>
+        </Dialog>
+      )}
       {run.is_live && (
-        <Button kind="danger" icon={Square} {...ask("cancel")}>
+        <Button
+          kind="danger"
+          icon={Square}
+          busy={control.isPending && control.variables.action === "cancel"}
+          {...ask("cancel")}
+        >
           Cancel the run
         </Button>
       )}

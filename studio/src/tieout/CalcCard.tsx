@@ -1,8 +1,9 @@
-import { TriangleAlert } from "lucide-react";
+import { FileText, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { KpiCard } from "../api";
-import { kindOf, Said, sentence } from "../portfolio/wording";
-import { MemoView } from "./MemoView";
+import { type KpiCard, useApi } from "../api";
+import { kindOf, Said, sentence, TagBadge } from "../portfolio/wording";
+import { Loaded } from "../ui";
+import { DocumentView } from "./DocumentView";
 import { SheetView } from "./SheetView";
 
 interface Place {
@@ -15,10 +16,27 @@ interface Place {
 }
 
 export function Source({ deal, place, isMemo }: { deal: string; place: Place; isMemo: boolean }) {
-  const { file_id: file, figure, related, cell, start, end } = place;
+  const { file_id: file, figure, related, cell, start = 0, end = 0 } = place;
   const key = JSON.stringify(place);
-  if (isMemo) return <MemoView key={key} deal={deal} file={file} start={start} end={end} />;
+  if (isMemo) return <Memo {...{ deal, file, start, end }} />;
   return <SheetView key={key} {...{ deal, file, figure, related, cell }} />;
+}
+
+function Memo({ deal, file, ...span }: { deal: string; file: number; start: number; end: number }) {
+  return (
+    <Loaded query={useApi("files.reading", { deal, file })} what="the memo">
+      {({ file: { name, tag }, document }) => (
+        <>
+          <div className="row source-bar">
+            <FileText size={14} />
+            <b className="clip">{name}</b>
+            <TagBadge tag={tag} />
+          </div>
+          {document && <DocumentView document={document} marks={span.end ? [span] : []} />}
+        </>
+      )}
+    </Loaded>
+  );
 }
 
 /** A KPI's working, above the source of whichever input is chosen. */
@@ -101,7 +119,7 @@ function Trend({ points }: { points: KpiCard["points"] }) {
         <li key={label} title={`${label}: ${value.toLocaleString("en-US")}`}>
           {value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 })}
           <i style={{ height: Math.max((36 * value) / most, 0) || 0 }} />
-          <span className="muted clip">{label.replace(/ \d\d(?=\d\d$)/, " ’")}</span>
+          <span className="muted">{label.replace(/ \d\d(?=\d\d$)/, "\n’")}</span>
         </li>
       ))}
     </ol>

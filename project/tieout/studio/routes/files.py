@@ -1,4 +1,4 @@
-"""A deal's sheets and memos: taking them in, how they were read, and their cells and passages."""
+"""A deal's sheets and memos: taking them in, how they were read, and their cells."""
 
 from pydantic import JsonValue
 
@@ -6,7 +6,7 @@ from tieout.api.workspace import Workspace
 from tieout.domain.access import Tag
 from tieout.domain.base import Frozen
 from tieout.domain.deals import DealFile, Effects, FileOutcome, Upload
-from tieout.domain.excerpts import MemoWindow, SheetWindow
+from tieout.domain.excerpts import SheetWindow
 from tieout.domain.metrics import SHEET_METRICS
 from tieout.domain.sheets import LeftOut
 from tieout.portfolio.incoming import SUFFIXES
@@ -27,6 +27,7 @@ class HowRead(Frozen):
     figures: list[Stated]
     unmapped: tuple[str, ...]
     sheets: tuple[str, ...]
+    document: str | None
 
 
 def rules(workspace: Workspace) -> FileRules:
@@ -42,10 +43,11 @@ def ingest(
     tag: Tag,
     by: str,
     hints: dict[str, JsonValue] | None = None,
+    spread: bool = False,
 ) -> tuple[FileOutcome, ...]:
     """A tag is chosen for a whole drop of files, so it never loosens that of a known one."""
-    file = Upload(name, upload)
-    return workspace.deal(deal).ingest(file, tag, hints=hints, may_loosen=False, by=by).files
+    found, file = workspace.deal(deal), Upload(name, upload)
+    return found.ingest(file, tag, hints=hints, may_loosen=False, spread=spread, by=by).files
 
 
 def reread(
@@ -55,8 +57,9 @@ def reread(
     by: str,
     hints: dict[str, JsonValue] | None = None,
     forget: tuple[str, ...] = (),
+    spread: bool = False,
 ) -> tuple[FileOutcome, ...]:
-    return workspace.deal(deal).reread(file, hints, forget=forget, by=by).files
+    return workspace.deal(deal).reread(file, hints, forget=forget, spread=spread, by=by).files
 
 
 def retag(workspace: Workspace, deal: str, file: int, tag: Tag, by: str) -> Effects:
@@ -91,7 +94,3 @@ def cells(
 ) -> SheetWindow:
     found = workspace.deal(deal)
     return found.cells(file, cell, figure=figure, term=term, related=related, around=around)
-
-
-def passage(workspace: Workspace, deal: str, file: int, start: int = 0, end: int = 0) -> MemoWindow:
-    return workspace.deal(deal).passage(file, start, end)

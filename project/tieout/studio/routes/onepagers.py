@@ -13,7 +13,7 @@ from tieout.studio.cards import Signed
 
 class PagePreview(Frozen):
     picture: str  # a data URL
-    draft: tuple[str, ...]
+    is_draft: bool
     notes: tuple[str, ...]
     approvals: list[Signed]
     passages: tuple[QuotedPassage, ...]
@@ -23,7 +23,7 @@ def preview(workspace: Workspace, deal: str, use_model: bool = False) -> PagePre
     made = workspace.preview_onepager(deal, use_model=use_model)
     return PagePreview(
         picture=f"data:image/png;base64,{b64encode(made.png).decode()}",
-        draft=made.page.draft,
+        is_draft=bool(made.page.draft),
         notes=made.notes,
         approvals=list(map(Signed.of, made.lineage.approvals)),
         passages=made.lineage.passages,
