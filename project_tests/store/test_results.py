@@ -102,5 +102,6 @@ def test_a_damaged_blob_is_reported_and_never_returned(store):
     shelf.write(name, shelf.read(name)[:-3])
     with pytest.raises(Failed, match="damaged"):
         store.blobs.get(address)
+    shelf.write("db/dump.zst", b"the user's own, which pruning must not take for a blob")
     assert list(store.blobs.entries()) == []
     assert store.blobs.get(store.blobs.put(b"filing " * 1000)) == b"filing " * 1000

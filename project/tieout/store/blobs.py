@@ -88,8 +88,9 @@ class Blobs:
 
 
 def address_of(name: str) -> str | None:
-    found = re.fullmatch(r"\w\w/(\w+)\.zst", name)
-    return found[1] if found else None
+    """None for any other file, as a shelf may hold the user's own too."""
+    found = re.fullmatch(r"([0-9a-f]{2})/(\1[0-9a-f]{30})\.zst", name)
+    return found[2] if found else None
 
 
 def name_of(address: str) -> str:
