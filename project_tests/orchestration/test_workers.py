@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
@@ -128,6 +129,12 @@ def test_a_worker_whose_key_is_refused_leaves_its_share_to_the_other(farm, caplo
         result = workspace.ask("Is there a risk from suppliers?", FIRST, YEARS, export="none")
     assert [cell.status for cell in result.cells] == ["ok"] * 16
     assert "refused the API key" in caplog.text
+    assert f"The worker on {socket.gethostname()} dropped out" in caplog.text
+    with instance_at(None) as instance:
+        told = repr([(run, instance.all_logs(run.run_id)) for run in calls_of(result.run_id)])
+    told += "".join(path.read_text() for path in farm.folder.rglob("*.*") if path.is_file())
+    assert "refused the API key" in told
+    assert ("w0rd" in told, "test-key" in told) == (False, False)
     assert farm.model.stats()["repeats_of_usable"] == 0
 
 

@@ -46,7 +46,7 @@ class Crew:
             if run.is_finished:
                 self._unfinished.remove(run.run_id)
                 if run.is_failure:
-                    self._complain(self._error_of(run))
+                    self._complain(run)
             elif run.status == dg.DagsterRunStatus.NOT_STARTED:
                 self._open += 1
             elif self._store.claims.has_lapsed(run.run_id):
@@ -98,8 +98,10 @@ class Crew:
                 return (error.cause or error).message.strip().partition(": ")[2]
         return "Its process was ended."
 
-    def _complain(self, cause: str) -> None:
+    def _complain(self, run: dg.DagsterRun) -> None:
         self._failures += 1
-        if cause not in self._complaints:
-            self._complaints.add(cause)
-            log.warning(f"A worker dropped out, and the others do its share. {cause}")
+        host, cause = run.tags.get(shard_job.HOST_TAG, "another machine"), self._error_of(run)
+        complaint = f"The worker on {host} dropped out, and the others do its share. {cause}"
+        if complaint not in self._complaints:
+            self._complaints.add(complaint)
+            log.warning(complaint)

@@ -1,6 +1,7 @@
 """The job that a Celery worker runs: shards of another run's order, until none is left."""
 
 import json
+import socket
 import threading
 from contextlib import aclosing
 
@@ -17,6 +18,7 @@ from tieout.store.shards import Shards
 from tieout.system.tasks import run_to_end
 from tieout.system.versions import code_version
 
+HOST_TAG = "tieout/host"
 # A worker takes these from the run. Its keys and the addresses that it calls are its own.
 RUN_SETTINGS = {
     *("edgar_identity", "edgar_rate", "prompts", "model", "temperature", "reasoning_effort"),
@@ -45,6 +47,7 @@ def likeness(settings: Settings) -> str:
 
 @dg.op
 def fill_shards(context: dg.OpExecutionContext, config: Call) -> None:
+    context.instance.add_run_tags(context.run_id, {HOST_TAG: socket.gethostname()})
     settings = load_settings().model_copy(update=json.loads(config.settings))
     if likeness(settings) != config.likeness:
         raise dg.Failure(
