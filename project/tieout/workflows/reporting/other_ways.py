@@ -96,7 +96,7 @@ def proven(deal: Deal, way: Way, refusal: Refusal) -> Match | None:
 
 def ingest_with(deal: Deal, path: str, trial: Trial, by: str) -> FileOutcome:
     """As `Deal.ingest` does, but the hints do not become the deal's."""
-    request = Request(None, _ForOneFile(trial), None, again=False, may_loosen=False)
+    request = Request(None, _ForOneFile(trial), None, again=False, may_loosen=False, spread=False)
     edit = partial(editing, deal.store, deal.name, all_measures(deal.settings.kpis), by)
     return Intake(deal.settings, deal.store, deal.name, edit, request).take(path)
 
