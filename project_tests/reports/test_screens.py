@@ -1,5 +1,6 @@
 import re
 import shutil
+from datetime import timedelta
 from decimal import Decimal
 from itertools import pairwise
 
@@ -8,11 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tieout import BadInput, Workspace
+from tieout.domain.analyses import Finding
 from tieout.domain.documents import Document, Evidence, Location
+from tieout.domain.facts import Figure
 from tieout.domain.filings import RiskChange
 from tieout.domain.formatting import format_exact
+from tieout.domain.orders import Order
 from tieout.reports.screens import grid, pages
+from tieout.reports.screens.prose import Linker
 from tieout.reports.screens.redline import compared, redline
+from tieout.studio.routes.panel import Again
 
 
 @pytest.fixture(scope="module")
@@ -75,10 +81,59 @@ def test_every_figure_and_quote_of_a_company_opens_its_own_place(copied, ticker)
             for figure in point.figures:
                 tie = workspace.tie_out(ticker, year, figure.field, run=result.run_id)
                 assert (tie.title, tie.text) == (figure.label, figure.text)
-                if tie.first:
+                if tie.first and tie.first.text:
                     numbers += 1
                     assert digits(text_at(workspace, tie.first)) == digits(tie.first.text)
     assert numbers > 20
+
+
+def test_a_number_in_prose_opens_itself_and_not_its_neighbor(copied):
+    workspace, result = copied
+    page = workspace.company_page(result.run_id, "LNTRN")
+    fundamental = next(one for one in page.analyses if one.field == "fundamental")
+    kinds = set()
+    for year, opinion in ((page.year, fundamental), (None, page.factors[0])):
+        for point in opinion.points:
+            for part in (one for one in point.statement if one.label):
+                tie = workspace.tie_out("LNTRN", part.year or year, part.field, run=result.run_id)
+                assert (tie.title, tie.text.lstrip("+-")) == (part.label, part.text.lstrip("+-"))
+                kinds.add(part.field.split(".")[-2] if part.field[-1].isdigit() else "ratios")
+    assert kinds == {"figures", "facts", "ratios"}
+    growth = next(one for one in fundamental.points if one.field.endswith("growth"))
+    assert {"Revenue", "Operating income"} <= {one.label for one in growth.statement}
+
+
+def test_a_number_from_a_quote_opens_it_and_one_that_is_two_things_opens_neither():
+    quotes = ["Sales were $116 billion.", "We may owe about $16 billion."]
+    finding = Finding(
+        title="Tax",
+        statement="",
+        stance="neutral",
+        figures=tuple(Figure(name, name, "percent", 0.188) for name in ("Sales", "EPS")),
+        evidence=tuple(Evidence(one, Location("d", "8", 0, len(one))) for one in quotes),
+    )
+    said = "Up 18.8%, not -18.8%, with $16.0B at stake in 2 suits of CIK 21344 in 2024."
+    parts = Linker([], "USD").linked(said, "tax", {"tax": finding})
+    assert "".join(one.text for one in parts) == said
+    assert [(one.text, one.field) for one in parts if one.field] == [
+        ("18.8%", "tax"),
+        ("-18.8%", "tax"),
+        ("$16.0B", "tax.evidence.1"),
+    ]
+
+
+def test_part_of_a_year_is_not_passed_off_as_a_year(copied):
+    workspace, result = copied
+    whole = next(one for one in result.cells if one.ticker == "LNTRN")
+    quarters = whole.model_copy(update={"period_start": whole.period_end - timedelta(weeks=39)})
+    for cell, months in ((whole, None), (quarters, 9)):
+        tally = grid.Tally(is_final=True)
+        tally.add(cell)
+        for measure, said in (("revenue", months), ("total_assets", None)):
+            rows = tally.grid(workspace._store, workspace.panel(result.run_id).run, measure).rows
+            assert [spot.months for row in rows for spot in row.spots.values()] == [said]
+    (revenue,) = workspace.tie_out("LNTRN", whole.year, "revenue").inputs
+    assert revenue.period == f"12 months to {whole.period_end}"
 
 
 def test_each_side_of_a_change_opens_its_own_years_filing(copied):
@@ -95,6 +150,19 @@ def test_each_side_of_a_change_opens_its_own_years_filing(copied):
                     if line.kind == "restated":
                         assert digits(text_at(workspace, tie.first)) == digits(tie.first.text)
     assert {"added", "restated"} <= kinds
+
+
+def test_a_run_of_each_companys_own_years_is_asked_about_those_years_alone(demo, tmp_path):
+    workspace = Workspace(shutil.copytree(demo[0], tmp_path / "demo"), edgar_url="sample", model="")
+    own = {"GLMWK": (2021,), "LNTRN": (2023, 2024)}
+    order = Order(tickers=tuple(own), years_by_ticker=own)  # as a backfill or the watchlist makes
+    run = workspace.panel(demo[1].run_id).run.model_copy(update={"run_id": "own", "order": order})
+    workspace._store.runs.save(run)
+    asked = workspace.ask(
+        **Again(run="own", question={"text": "Is there debt?"}).arguments(workspace)
+    )
+    assert [cell.year for cell in asked.cells] == [2021, 2023, 2024]
+    assert [one.run.run_id for one in workspace.panel("own").asked] == [asked.run_id]
 
 
 def test_a_quote_that_was_cut_short_is_not_taken_for_an_edit():

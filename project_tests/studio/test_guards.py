@@ -80,7 +80,7 @@ def test_bad_input_reaches_the_page_as_its_message(studio):
 
     assert "LNTRM is not in the sample" in refusal(tickers="LNTRM")
     assert "reversed" in refusal(years="2024-2021")
-    assert "wanted.quarter" in refusal(quarter="third")
+    assert "form: Input should be" in refusal(form=10)
     assert "no analysis" in studio.post("panel.grid", run="none", measure="revenue").text
 
 

@@ -131,6 +131,31 @@ def test_the_grid_sorts_filters_and_ties_out_by_keyboard(page, accessible, demo)
     expect(page.locator("tbody tr").nth(2).locator("td.ok a").first).to_be_focused()
 
 
+def test_numbers_are_compared_only_with_their_like_and_under_their_own_name(page, demo):
+    def in_two_currencies(route):
+        if route.request.post_data_json["measure"] != "revenue":
+            return  # it stays on its way
+        grid = route.fetch().json()
+        for row in grid["rows"]:
+            if row["ticker"] == "LNTRN":
+                row["spots"]["2024"] |= {"value": 9e13, "text": "TWD 90.0T", "currency": "TWD"}
+                row["spots"]["2020"] |= {"months": 9}
+        route.fulfill(json=grid)
+
+    page.route("**/panel.grid", in_two_currencies)
+    page.goto(f"/panel?run={demo[1].run_id}&sort=-2024")
+    expect(page.locator("tbody th b").last).to_have_text("LNTRN")
+    cells = page.locator("tbody tr", has_text="LNTRN").locator("td.ok")
+    expect(cells.first).to_contain_text("9 mo")
+    colored = [bool(one.get_attribute("style")) for one in cells.all()]
+    assert colored == [False, True, False, True, False]  # the three whole years in dollars
+    page.get_by_label("Filter").fill("> $2bn")
+    expect(page.locator("tbody th b")).to_have_text(["IRNMR"])
+    page.get_by_label("Filter").fill("")
+    page.get_by_label("Measure").select_option("net_income")
+    expect(page.locator("td.blank")).to_have_count(25)
+
+
 def test_a_long_text_is_loaded_only_where_it_is_scrolled_to(page, studio):
     text = "".join(f"This is paragraph {n} of a long report.\n" for n in range(20_000))
     document, start = store_at(studio.home / "store").blobs.put(text.encode()), text.index("12345")

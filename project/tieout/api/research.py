@@ -1,7 +1,7 @@
 """The API for filings: analysing them, asking them, and tracing the results."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from tieout.research.why import Explanation
 
 Tickers = str | Iterable[str | int]
-Years = str | int | Iterable[int] | None
+Years = str | int | Iterable[int] | Mapping[str, Iterable[int]] | None  # or each ticker's own
 Questions = str | Question | Iterable[str | Question]
 # Above 600 cells, one that was stored already may come as its `Outline`.
 Progress = Callable[[Cell | CompanySummary], None]

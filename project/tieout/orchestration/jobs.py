@@ -19,6 +19,7 @@ from tieout.orchestration.specs import ASSETS
 class AnalyzeConfig(dg.Config):
     tickers: list[str]
     years: str | None = Field(None, description="Fiscal years, like 2021-2024.")
+    years_by_ticker: dict[str, list[int]] = Field({}, description="Or each company's own.")
     last: int | None = Field(None, description="In place of years: each company's latest N.")
     form: str = "10-K"
     quarter: int | None = None
@@ -32,6 +33,7 @@ class AnalyzeConfig(dg.Config):
         return AnalyzeConfig(
             tickers=list(order.tickers),
             years=",".join(map(str, order.years)) or None,
+            years_by_ticker={name: list(own) for name, own in order.years_by_ticker.items()},
             last=order.last,
             export=",".join(order.formats),
             out=str(order.out) if order.out else None,
@@ -43,7 +45,8 @@ class AnalyzeConfig(dg.Config):
 
     def order(self) -> Order:
         questions = [Question(**question) for question in self.questions]
-        return make_order(**self.model_dump(exclude={"questions"}), questions=questions)
+        rest = self.model_dump(exclude={"questions", "years", "years_by_ticker"})
+        return make_order(years=self.years_by_ticker or self.years, questions=questions, **rest)
 
 
 @dg.op(out={})

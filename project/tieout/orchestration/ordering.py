@@ -1,7 +1,7 @@
 """From a user's words to a checked Order."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from tieout.research.catalog import COMPANY_RECIPES, FILING_RECIPES
 
 def make_order(
     tickers: str | Iterable[str | int],
-    years: str | int | Iterable[int] | None = None,
+    years: str | int | Iterable[int] | Mapping[str, Iterable[int]] | None = None,
     *,
     last: int | None = None,
     form: str | None = None,
@@ -37,9 +37,13 @@ def make_order(
     if last is not None and not 0 < last < last_year() - FIRST_YEAR:
         raise BadInput(f"--last is {last}. Give 1 to {last_year() - FIRST_YEAR - 1} years.")
     questions = tuple(questions)
+    names, own = clean_tickers(tickers), {}
+    if isinstance(years, Mapping):
+        own = {name: parse_years(years[name]) if years.get(name) else () for name in names}
     order = Order(
-        tickers=clean_tickers(tickers),
-        years=() if years is None else parse_years(years),
+        tickers=names,
+        years=() if years is None or isinstance(years, Mapping) else parse_years(years),
+        years_by_ticker=own,
         last=last,
         selection=parse_selection(form, quarter, as_of),
         analyses=() if questions else tuple(FILING_RECIPES),

@@ -2,9 +2,10 @@ import type { CompanyPage, Redline } from "../api";
 import { type Given, Tie } from "../tieout/Tie";
 import { Badge, Notice, words } from "../ui";
 
+// A new risk is no good news, though its words are green.
 const TONES = {
-  added: "good",
-  dropped: "bad",
+  added: "bad",
+  dropped: "plain",
   reworded: "warn",
   restated: "warn",
   split: "plain",

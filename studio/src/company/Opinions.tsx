@@ -8,31 +8,21 @@ const TONES: Record<Point["stance"], Tone> = {
   negative: "bad",
   unknown: "plain",
 };
-// A number as `format_figure` prints it, but not a year or a form's name.
-const NUMBER =
-  /((?<![\w.-])(?!(?:19|20)\d\d\b)[-+]?(?:\$|[A-Z]{3} )?\d(?:[\d,]*\d)?(?:\.\d+)?(?:[%×]|[KMBT]\b| pts| days?\b)?(?![\w-]))/;
 
-// Prose says "fell 2.5%" for -2.5%.
-const unsigned = (text: string) => text.replace(/^[-+]/, "");
-
-/** Prose in which each number opens its figure, or the whole finding where it is not just one. */
-function Prose(props: { text: string; field: string; figures: Cited[]; at: Given }) {
-  return props.text.split(NUMBER).map((part, n) => {
-    if (n % 2 === 0) return part;
-    const same = props.figures.filter((one) => unsigned(one.text) === unsigned(part));
-    const figure = new Set(same.map((one) => one.label)).size === 1 ? same[0] : undefined;
-    if (!figure && /^\d+$/.test(part)) return part; // a count, as of years
-    return (
-      <Tie key={n} to={{ ...props.at, field: figure?.field ?? props.field }} title={figure?.label}>
-        {part}
+function Prose({ parts, at }: { parts: Cited[]; at: Given }) {
+  return parts.map(({ field, label, text, year }, n) =>
+    field ? (
+      <Tie key={n} to={{ ...at, year: year ?? at.year, field }} title={label || undefined}>
+        {text}
       </Tie>
-    );
-  });
+    ) : (
+      text
+    ),
+  );
 }
 
 function Heading({ opinion, at, of }: { opinion: Opinion; at: Given; of: number }) {
   const { field, title, verdict, score, summary, analyst, withheld } = opinion;
-  const figures = opinion.points.flatMap((one) => one.figures);
   return (
     <header className="stack opinion-head">
       <div className="row">
@@ -50,7 +40,7 @@ function Heading({ opinion, at, of }: { opinion: Opinion; at: Given; of: number 
         )}
       </div>
       <p className="summary">
-        <Prose text={summary} {...{ field, figures, at }} />
+        <Prose parts={summary} at={at} />
       </p>
       {analyst !== "built-in" && (
         <small>
@@ -64,8 +54,9 @@ function Heading({ opinion, at, of }: { opinion: Opinion; at: Given; of: number 
 
 function Finding({ point, at }: { point: Point; at: Given }) {
   const { field, figures, quotes, statement, score } = point;
+  const said = statement.map((one) => one.text).join("");
   const unsaid = figures.filter(
-    (one) => !statement.includes(unsigned(one.text)) && one.text !== "n/a",
+    ({ text }) => !said.includes(text.replace(/^[-+]/, "")) && text !== "n/a",
   );
   return (
     <li className="finding">
@@ -83,7 +74,7 @@ function Finding({ point, at }: { point: Point; at: Given }) {
         )}
       </div>
       <p>
-        <Prose text={statement} {...{ field, figures, at }} />
+        <Prose parts={statement} at={at} />
       </p>
       {unsaid.length > 0 && (
         <small className="row wrap figures">

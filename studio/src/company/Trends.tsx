@@ -1,5 +1,6 @@
 import type { CompanyPage, Spot, Trend } from "../api";
-import { latest } from "../panel/rows";
+import { comparable, latest } from "../panel/rows";
+import { Months } from "../panel/SpotCell";
 import { type Given, Tie } from "../tieout/Tie";
 
 const CHARTED = 8;
@@ -49,6 +50,7 @@ export function Trends({ page, at }: { page: CompanyPage; at: Given }) {
                     <Tie to={{ ...at, year, field: measure.name }} title={spot.note ?? undefined}>
                       {spot.text}
                     </Tie>
+                    <Months spot={spot} />
                   </td>
                 ))}
               </tr>
@@ -60,10 +62,11 @@ export function Trends({ page, at }: { page: CompanyPage; at: Given }) {
   );
 }
 
-/** Bars from zero, each of which is a link to its source. */
+/** Bars from zero, each a link to its source. A year that cannot be compared has only its text. */
 function Chart({ trend: { measure, spots }, at }: { trend: Trend; at: Given }) {
   const years = Object.entries(spots);
-  const values = years.flatMap(([, spot]) => spot.value ?? []);
+  const heights = comparable(spots);
+  const values = Object.values(heights).flatMap((value) => value ?? []);
   const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
   const share = (value: number) => `${(100 * value) / (high - low || 1)}%`;
   const [lastYear, last] = latest(spots) as [string, Spot];
@@ -75,11 +78,14 @@ function Chart({ trend: { measure, spots }, at }: { trend: Trend; at: Given }) {
           <Tie to={{ ...at, year: lastYear, field: measure.name }} className="headline">
             {last.text}
           </Tie>{" "}
-          <small>FY{lastYear}</small>
+          <small>
+            FY{lastYear}
+            {last.months && `, ${last.months} months`}
+          </small>
         </div>
       </figcaption>
       <div className={`bars ${years.length > 5 ? "many" : ""}`}>
-        {years.map(([year, { value, text, note }]) => (
+        {years.map(([year, { text, note, months }]) => (
           <Tie
             key={year}
             to={{ ...at, year, field: measure.name }}
@@ -88,10 +94,12 @@ function Chart({ trend: { measure, spots }, at }: { trend: Trend; at: Given }) {
           >
             <span className="plot">
               <i
-                className={value !== null && value < 0 ? "below" : undefined}
+                className={
+                  (heights[year] ?? 0) < 0 && measure.better === "higher" ? "below" : undefined
+                }
                 style={{
-                  bottom: share(Math.min(value ?? 0, 0) - low),
-                  height: share(Math.abs(value ?? 0)),
+                  bottom: share(Math.min(heights[year] ?? 0, 0) - low),
+                  height: share(Math.abs(heights[year] ?? 0)),
                 }}
               >
                 <span>{text}</span>
@@ -99,6 +107,7 @@ function Chart({ trend: { measure, spots }, at }: { trend: Trend; at: Given }) {
               <hr style={{ bottom: share(-low) }} />
             </span>
             ’{year.slice(2)}
+            {months && `, ${months} mo`}
           </Tie>
         ))}
       </div>

@@ -1,5 +1,6 @@
+import { Fragment } from "react";
 import type { GridRow } from "../api";
-import { count, Message } from "../ui";
+import { count, Message, sentence } from "../ui";
 import type { Column, Spots } from "./rows";
 
 const MOST_REASONS = 12;
@@ -13,7 +14,11 @@ export function Gaps(props: { rows: GridRow[]; spots: Map<string, Spots>; column
     )
     .filter(({ spot }) => spot.note && (props.column.unit || spot.status !== "ok"))
     .sort((a, b) => Number(b.spot.status === "failed") - Number(a.spot.status === "failed"));
-  const reasons = [...Map.groupBy(gaps, ({ spot }) => spot.note as string)];
+  const reasons = [
+    ...Map.groupBy(gaps, ({ spot, year }) =>
+      `${spot.note}`.replace(`for fiscal ${year}`, "for that year"),
+    ),
+  ];
   if (!reasons.length) return null;
   return (
     <section className="gaps">
@@ -24,13 +29,15 @@ export function Gaps(props: { rows: GridRow[]; spots: Map<string, Spots>; column
           ([ticker, own]) => `${ticker} ${own.map((one) => one.year).join(", ")}`,
         );
         return (
-          <p key={reason}>
+          <Fragment key={reason}>
             <b>{named.length > MOST_NAMED ? count(cells.length, "cell") : named.join("; ")}</b>
-            <Message text={reason.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase())} />
-          </p>
+            <p>
+              <Message text={sentence(cells.length > 1 ? reason : `${cells[0]?.spot.note}`)} />
+            </p>
+          </Fragment>
         );
       })}
-      {reasons.length > MOST_REASONS && <p>And more. Click a gap for its reason.</p>}
+      {reasons.length > MOST_REASONS && <small>And more. Click a gap for its reason.</small>}
     </section>
   );
 }

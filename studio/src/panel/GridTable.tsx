@@ -2,7 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp, SearchX } from "lucide-react";
 import { type ReactNode, useMemo, useRef } from "react";
 import { Link } from "wouter";
-import type { Grid, GridRow, Run } from "../api";
+import type { Grid, GridRow, Run, Spot } from "../api";
 import { Tie } from "../tieout/Tie";
 import { count, Empty, useParam } from "../ui";
 import { useArrowKeys } from "./arrows";
@@ -10,7 +10,9 @@ import { Gaps } from "./Gaps";
 import {
   boundOf,
   type Column,
+  comparable,
   heatAmong,
+  heatOfAmount,
   type Key,
   keyOf,
   latest,
@@ -52,8 +54,7 @@ export function GridTable({ base, column, grid, questions, onRetry }: GridProps)
     );
     if (show === "gaps" && !all.some((spot) => spot.note)) return false;
     if (show === "failed" && !all.some((spot) => spot.status === "failed")) return false;
-    const value = (sortedYear ? own[sortedYear] : latest(own)?.[1])?.value;
-    if (bound) return value != null && bound(value);
+    if (bound) return bound(sortedYear ? own[sortedYear] : latest(own)?.[1]);
     const terms = filter
       .toLowerCase()
       .split(",")
@@ -122,8 +123,9 @@ export function GridTable({ base, column, grid, questions, onRetry }: GridProps)
               const row = rows[index] as GridRow;
               const { ticker } = row;
               const own = spots.get(ticker) ?? {};
-              // A large company's amounts say nothing against a small one's.
-              const heat = column.unit === "money" ? heatAmong(valuesOf(own)) : overall;
+              const line = comparable(own);
+              const heat = (spot: Spot) =>
+                column.unit === "money" ? heatOfAmount(own, spot) : overall(spot.value ?? 0);
               return (
                 <tr key={ticker} aria-rowindex={index + 2} style={{ height: ROW_HEIGHT }}>
                   <th scope="row" className="company">
@@ -157,9 +159,7 @@ export function GridTable({ base, column, grid, questions, onRetry }: GridProps)
                     />
                   ))}
                   <td className="trend">
-                    {column.unit && (
-                      <Sparkline values={base.years.map((year) => own[year]?.value)} />
-                    )}
+                    {column.unit && <Sparkline values={base.years.map((year) => line[year])} />}
                   </td>
                   {beside.map((one) => {
                     const [year, spot] = latest(one.spots.get(ticker)) ?? [];
@@ -189,8 +189,9 @@ export function GridTable({ base, column, grid, questions, onRetry }: GridProps)
         <span className="grow clip" role="status">
           {rows.length < base.rows.length && `${rows.length} of `}
           {count(base.rows.length, "company", "companies")}
-          {bound && `, by ${sortedYear ? `FY${sortedYear}` : "the latest year"}`}. Click any number
-          for its source.
+          {bound && `, by ${sortedYear ? `FY${sortedYear}` : "the latest year"}`}.{" "}
+          {base.run.order.selection.form === "10-Q" && "Figures are for the year to date. "}
+          Click any number for its source.
         </span>
         {column.unit && (
           <span className="row legend">

@@ -45,12 +45,12 @@ function Panel({ id, recent }: { id: string; recent: Run[] }) {
   const measures = useApi("panel.measures", {}, { fixed: true }).data ?? [];
   const questions = panel.data?.asked.map(questionColumn) ?? [];
   const figures = measures.map((one): Column => ({ ...one, key: one.name, run: id }));
-  const column = [...figures, ...questions].find((one) => one.key === chosen) ?? figures[0];
-  const shown = questions.find((one) => one.key === chosen);
-  const measure = shown?.name ?? (figures.length ? column?.name : undefined) ?? "revenue";
+  const column =
+    [...figures, ...questions].find((one) => one.key === chosen) ?? (panel.data && figures[0]);
   const grid = useApi(
     "panel.grid",
-    { run: id, measure: shown ? "revenue" : measure },
+    // With a question shown, any measure will do for the companies and their scores.
+    { run: id, measure: chosen.startsWith("question-") ? "revenue" : chosen },
     { poll: pollOf, keep: true },
   );
   const answers = useQueries({
@@ -141,8 +141,11 @@ function Panel({ id, recent }: { id: string; recent: Run[] }) {
             {column && (
               <GridTable
                 base={base}
-                column={shown ?? figures.find((one) => one.name === base.measure) ?? column}
-                grid={shown ? answers[questions.indexOf(shown)] : base}
+                column={column}
+                // The last measure's numbers never stand under the next one's name.
+                grid={[answers[questions.indexOf(column)], base].find(
+                  (one) => one?.measure === column.name,
+                )}
                 questions={questions.map((one, n) => ({ column: one, grid: answers[n] }))}
                 onRetry={setOpened}
               />

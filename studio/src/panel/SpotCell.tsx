@@ -10,7 +10,7 @@ interface SpotProps {
   spot: Spot | undefined;
   column: Column;
   grid: Grid | undefined;
-  heat?: (value: number) => number;
+  heat?: (spot: Spot) => number;
   /** In a column of latest answers, the year that goes without saying. */
   latestOf?: number;
   onRetry: (run: Run) => void;
@@ -27,7 +27,7 @@ export function SpotCell({ ticker, year, spot, column, grid, heat, latestOf, onR
   }
   const to = { kind: "filing", run: column.run, ticker, year, field: column.name };
   const sign = column.better === "lower" ? -1 : 1;
-  const warmth = column.unit && heat && spot.value !== null ? sign * heat(spot.value) : 0;
+  const warmth = column.unit && heat && spot.value !== null ? sign * heat(spot) : 0;
   const tint = `var(--heat-${warmth > 0 ? "high" : "low"}) ${Math.round(Math.abs(warmth) * 100)}%`;
   const isGap = spot.value === null && !!spot.note;
   return (
@@ -45,6 +45,7 @@ export function SpotCell({ ticker, year, spot, column, grid, heat, latestOf, onR
         title={spot.note ?? (column.unit ? undefined : spot.text)}
       >
         <span className="clip">{isGap && spot.status !== "ok" ? spot.status : spot.text}</span>
+        <Months spot={spot} />
         {latestOf && year !== latestOf && <small>FY{year}</small>}
       </Tie>
       {spot.status === "failed" && grid.run.status !== "running" && (
@@ -57,6 +58,11 @@ export function SpotCell({ ticker, year, spot, column, grid, heat, latestOf, onR
       )}
     </td>
   );
+}
+
+/** Says so where a number is not a whole year's. */
+export function Months({ spot }: { spot: Spot }) {
+  return spot.months ? <small className="months">{spot.months} mo</small> : null;
 }
 
 const [WIDTH, HEIGHT, MARGIN] = [84, 22, 3];

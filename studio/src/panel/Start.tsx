@@ -1,11 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { type FormEvent, type ReactNode, useRef } from "react";
-import { call, type Estimate, type Run, useAction, useApi, type Wanted } from "../api";
+import { type Args, call, type Estimate, type Run, useAction, useApi } from "../api";
 import { Button, dollars, Field, Notice } from "../ui";
+
+type Order = Args<"panel.start">;
 
 interface StartProps {
   /** What the fields ask for, but for the model. */
-  wanted: (fields: Record<string, string>) => Wanted;
+  wanted: (fields: Record<string, string>) => Order["wanted"];
   model?: string | null;
   onStarted: (run: Run) => void;
   children: ReactNode;
@@ -16,15 +18,15 @@ export function Start({ wanted, model, onStarted, children }: StartProps) {
   const about = useApi("shell.about", {}, { fixed: true }).data;
   const outcome = useRef<HTMLDivElement>(null);
   const estimate = useMutation({
-    mutationFn: (wanted: Wanted) => call("panel.estimate", { wanted }),
+    mutationFn: (order: Order) => call("panel.estimate", order),
     onMutate: () => outcome.current?.focus(), // not Run, or a second Enter would spend money
   });
   const start = useAction("panel.start", { onDone: onStarted, quiet: true });
   const submit = (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();
     const fields = Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>;
-    if (estimate.isSuccess) start.mutate({ wanted: estimate.variables });
-    else estimate.mutate({ ...wanted(fields), model: fields.model?.trim() || null });
+    if (estimate.isSuccess) start.mutate(estimate.variables);
+    else estimate.mutate({ wanted: wanted(fields), model: fields.model?.trim() || null });
   };
   const forget = () => {
     estimate.reset();
@@ -46,7 +48,7 @@ export function Start({ wanted, model, onStarted, children }: StartProps) {
           <Notice text="Reading the filings to size the prompts. No model is called yet." />
         )}
         {estimate.isSuccess && !error && (
-          <Cost found={estimate.data} wanted={estimate.variables} cap={about.max_cost} />
+          <Cost found={estimate.data} order={estimate.variables} cap={about.max_cost} />
         )}
       </div>
       <footer className="row">
@@ -72,7 +74,7 @@ export function Start({ wanted, model, onStarted, children }: StartProps) {
   );
 }
 
-function Cost({ found, wanted, cap }: { found: Estimate | string; wanted: Wanted; cap: number }) {
+function Cost({ found, order, cap }: { found: Estimate | string; order: Order; cap: number }) {
   if (typeof found === "string") {
     const limit = `If you run it anyway, it stops at ${dollars(cap)}, or at \`max_tokens\`.`;
     return <Notice tone="warn" text={`There is no estimate. ${found}\n${limit}`} />;
@@ -82,7 +84,10 @@ function Cost({ found, wanted, cap }: { found: Estimate | string; wanted: Wanted
   return (
     <div className="stack">
       <dl className="estimate">
-        <Stat label="Cells" text={`${companies.toLocaleString("en-US")} × ${years}`} />
+        <Stat
+          label={years ? "Cells" : "Companies"}
+          text={`${companies.toLocaleString("en-US")}${years ? ` × ${years}` : ""}`}
+        />
         <Stat label="Model calls" text={model_calls.toLocaleString("en-US")} />
         <Stat label="Tokens" text={(input_tokens + output_tokens).toLocaleString("en-US")} />
         <Stat label="Cost" text={cost_usd === null ? "unknown" : dollars(cost_usd)} />
@@ -95,9 +100,9 @@ function Cost({ found, wanted, cap }: { found: Estimate | string; wanted: Wanted
           text={`The run will stop at its cap of ${dollars(cap)}. To raise it, set \`max_cost\` in tieout.toml and start the studio again.`}
         />
       ) : (
-        wanted.model && <small>Stored results are free. The run stops at {dollars(cap)}.</small>
+        order.model && <small>Stored results are free. The run stops at {dollars(cap)}.</small>
       )}
-      {!wanted.model && !!wanted.questions?.length && (
+      {!order.model && "question" in order.wanted && (
         <Notice text="With no model, each cell gets the passages to read, but no answer." />
       )}
     </div>

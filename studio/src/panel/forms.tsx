@@ -3,7 +3,6 @@ import { useState } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { fileUrl, type Run, type Typed, useAction, useApi } from "../api";
 import { Button, Field, Notice } from "../ui";
-import { again } from "./runs";
 import { Start } from "./Start";
 
 const open = (run: Run) => navigate(`/panel?run=${run.run_id}`);
@@ -47,8 +46,8 @@ export function AddQuestion({ run, onDone }: { run: Run; onDone: () => void }) {
   return (
     <Start
       wanted={({ text = "", choices }) => ({
-        ...again(run),
-        questions: [{ text, type: (type || null) as Typed["type"], choices }],
+        run: run.run_id,
+        question: { text, type: (type || null) as Typed["type"], choices },
       })}
       model={run.model ?? undefined}
       onStarted={onDone}
@@ -84,7 +83,7 @@ export function AddQuestion({ run, onDone }: { run: Run; onDone: () => void }) {
 
 export function Retry({ run, onDone }: { run: Run; onDone: (run: Run) => void }) {
   return (
-    <Start wanted={() => again(run)} model={run.model} onStarted={onDone}>
+    <Start wanted={() => ({ run: run.run_id })} model={run.model} onStarted={onDone}>
       <p>This tries every failed or unfinished cell again. What is done is not paid for twice.</p>
     </Start>
   );

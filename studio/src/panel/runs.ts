@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { type Run, useApi, type Wanted } from "../api";
+import { type Run, useApi } from "../api";
 import { count, useParam } from "../ui";
 
 export const POLL = 700;
@@ -33,18 +33,6 @@ export function describe(run: Run): string {
   const form = selection.form !== "10-K" && selection.form;
   const asOf = selection.as_of && `as of ${selection.as_of}`;
   return [who, yearsOf(run), form, asOf, run.model].filter(Boolean).join(" · ");
-}
-
-/** What would make this run again. */
-export function again(run: Run): Wanted {
-  const { tickers, selection, questions } = run.order;
-  return {
-    ...selection,
-    tickers: tickers.join(" "),
-    years: yearsOf(run),
-    model: run.model,
-    questions,
-  };
 }
 
 export function isUnfinished(run: Run): boolean {

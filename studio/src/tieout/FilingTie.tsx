@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp, ExternalLink, FileQuestion } from "lucide-react";
 import { useState } from "react";
 import { type Args, type Place, type TieOut, useApi } from "../api";
-import { Badge, Button, Empty, Loaded, Notice } from "../ui";
+import { Badge, Button, Empty, Loaded, Notice, sentence } from "../ui";
 import { DocumentView } from "./DocumentView";
 import { ModelCalls } from "./ModelCalls";
 import { Sources, samePlace } from "./Sources";
@@ -52,7 +52,7 @@ function Traced({ tie, args }: { tie: TieOut; args: Args<"tie.out"> }) {
         {!isShort && <b>{tie.text}</b>}
         {tie.statement && <p>{tie.statement}</p>}
         {tie.reason && (
-          <Notice tone={tie.status === "failed" ? "bad" : "plain"} text={tie.reason} />
+          <Notice tone={tie.status === "failed" ? "bad" : "plain"} text={sentence(tie.reason)} />
         )}
         <Sources tie={tie} shown={place} onShow={setPlace} />
         {tie.calls.length > 0 && <ModelCalls calls={tie.calls} args={args} />}

@@ -25,6 +25,7 @@ function split({ start, text }: Span, separator: string): Span[] {
 }
 
 const isRow = (line?: Span) => !!line?.text.includes(SEPARATOR);
+const isDated = (line: Span) => /(^|\s)(19|20)\d\d$/.test(line.text);
 const isLabel = (line?: Span) => !!line && line.text.length < LONGEST_LABEL && /:$/.test(line.text);
 
 export function blocksOf(page: Span): Block[] {
@@ -35,7 +36,13 @@ export function blocksOf(page: Span): Block[] {
     const next = lines[n + 1];
     const isShort = line.text.length < LONGEST_LABEL && !line.text.endsWith(".");
     const leadsOn = isRow(next) ? isShort || isLabel(line) : isLabel(line) && isLabel(next);
-    if (isRow(line) || (rows.length && leadsOn)) {
+    // Under its headings, a table may open with two titles: "Revenues", "Non-interest revenues".
+    const opens =
+      isShort &&
+      isRow(lines[n + 2]) &&
+      rows.every(isDated) &&
+      (next?.text.length ?? 0) < LONGEST_LABEL;
+    if (isRow(line) || (rows.length && (leadsOn || opens))) {
       rows.push(line);
       continue;
     }
@@ -51,15 +58,15 @@ function table(lines: Span[]): Block {
   const width = Math.max(...parted.map((cells) => cells.length));
   const firstFull = parted.findIndex((cells) => cells.length === width);
   const rows = parted.map((cells, n): Row => {
-    const dated = cells.map((cell) => /(^|\s)(19|20)\d\d$/.test(cell.text));
+    const dated = cells.map(isDated);
     if (cells.length === width) {
       return {
         kind: dated.slice(1).every(Boolean) && n === firstFull ? "headings" : "full",
         cells,
       };
     }
-    const isDated = dated.every(Boolean);
-    const heads = cells.length > 1 && cells.length === width - 1 && (n < firstFull || isDated);
+    const heads =
+      cells.length > 1 && cells.length === width - 1 && (n < firstFull || dated.every(Boolean));
     return { kind: heads ? "headings" : "loose", cells };
   });
   return { rows, width };

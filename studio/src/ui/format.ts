@@ -14,3 +14,8 @@ export function when(time: string): string {
 export function words(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }
+
+/** A reason, which may be only a clause, as a sentence. */
+export function sentence(text: string): string {
+  return text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()).replace(/\w$/, "$&.");
+}

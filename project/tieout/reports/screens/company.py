@@ -5,32 +5,24 @@ from functools import cache
 from typing import Literal
 
 from tieout.domain.analyses import Analysis, CompounderScore, Finding, Stance
-from tieout.domain.base import Frozen, record
+from tieout.domain.base import Frozen
 from tieout.domain.errors import BadInput
-from tieout.domain.formatting import format_exact, format_figure
+from tieout.domain.formatting import format_exact
 from tieout.domain.metrics import METRICS
 from tieout.domain.panel import Cell, CompanySummary, Status
 from tieout.reports.key_figures import KEY_FIGURES
-from tieout.reports.screens.measures import MEASURES, Measure, Spot, find, spot
+from tieout.reports.screens.measures import MEASURES, Measure, Spot, find, part_year, spot
+from tieout.reports.screens.prose import Cited, Linker
 from tieout.reports.screens.redline import Stretch, redline
 from tieout.research.built_in import analyses_of
 from tieout.research.outlines import CellReader
 from tieout.store import Store
 
 
-@record
-class Cited:
-    """A figure or a quote, and the field that leads to its source."""
-
-    field: str
-    label: str
-    text: str
-
-
 class Point(Frozen):
     field: str
     title: str
-    statement: str
+    statement: tuple[Cited, ...]
     stance: Stance
     score: int | None  # of a part of the scanner
     figures: tuple[Cited, ...]
@@ -43,7 +35,7 @@ class Opinion(Frozen):
     field: str
     title: str
     analyst: str
-    summary: str
+    summary: tuple[Cited, ...]
     verdict: str | None
     score: float | None
     points: tuple[Point, ...]
@@ -91,7 +83,8 @@ def company_page(store: Store, run_id: str, ticker: str, year: int | None) -> Co
         raise BadInput(f"Run {run_id[:8]} has no filing of {ticker}. Analyze it in the panel.")
     filed = [one for one in cells if one.filing]
     cell = next((one for one in cells if one.year == year), (filed or cells)[-1])
-    currency = filed[-1].currency if filed else None
+    overall = Linker(cells, filed[-1].currency if filed else None)
+    yearly = Linker([cell], cell.currency)
     score, factors = (summary.compounder_score, summary.success_factors) if summary else (None, {})
     changes, document = cell.changes, cache(store.blobs.document)
     return CompanyPage(
@@ -99,12 +92,12 @@ def company_page(store: Store, run_id: str, ticker: str, year: int | None) -> Co
         name=next((one.filing.company for one in reversed(cells) if one.filing), None),
         years={one.year: one.status for one in cells},
         trends=tuple(_trends(cells)),
-        scanner=score and _opinion("compounder_score", score, currency),
-        factors=tuple(_opinion(f"success_factors.{n}", a, currency) for n, a in factors.items()),
+        scanner=score and _opinion("compounder_score", score, overall),
+        factors=tuple(_opinion(f"success_factors.{n}", a, overall) for n, a in factors.items()),
         summary_reason=summary.reason if summary else "This run has not summed up the company.",
         year=cell.year,
         reason=cell.reason,
-        analyses=tuple(_opinion(n, a, cell.currency) for n, a in analyses_of(cell).items()),
+        analyses=tuple(_opinion(n, a, yearly) for n, a in analyses_of(cell).items()),
         risks=tuple(
             Redline(
                 field=f"changes.risks.{n}",
@@ -133,12 +126,15 @@ def company_page(store: Store, run_id: str, ticker: str, year: int | None) -> Co
 
 def _trends(cells: Sequence[Cell]) -> Iterable[Trend]:
     for name in KEY_FIGURES:
-        spots = {c.year: spot(name, find(c, name).value, c.status, c.currency) for c in cells}
+        spots = {
+            c.year: spot(name, find(c, name).value, c.status, c.currency, part_year(c))
+            for c in cells
+        }
         if any(one.value is not None for one in spots.values()):
             yield Trend(measure=MEASURES[name], spots=spots)
 
 
-def _opinion(field: str, analysis: Analysis, currency: str | None) -> Opinion:
+def _opinion(field: str, analysis: Analysis, linker: Linker) -> Opinion:
     score = analysis.score.value if analysis.score else None
     parts: dict[str, int | None] = {}
     if isinstance(analysis, CompounderScore):
@@ -146,15 +142,16 @@ def _opinion(field: str, analysis: Analysis, currency: str | None) -> Opinion:
 
     def points(group: str, findings: Iterable[tuple[str | int, Finding]]) -> tuple[Point, ...]:
         return tuple(
-            _point(f"{field}.{group}.{name}", one, parts.get(str(name)), currency)
+            _point(f"{field}.{group}.{name}", one, parts.get(str(name)), linker)
             for name, one in findings
         )
 
+    findings = {f"{field}.findings.{name}": one for name, one in analysis.findings.items()}
     return Opinion(
         field=field,
         title=analysis.title,
         analyst=analysis.analyst,
-        summary=analysis.summary,
+        summary=linker.linked(analysis.summary, field, findings),
         verdict=analysis.verdict,
         score=score,
         points=points("findings", analysis.findings.items()),
@@ -164,19 +161,13 @@ def _opinion(field: str, analysis: Analysis, currency: str | None) -> Opinion:
     )
 
 
-def _point(field: str, finding: Finding, score: int | None, currency: str | None) -> Point:
+def _point(field: str, finding: Finding, score: int | None, linker: Linker) -> Point:
     return Point(
         field=field,
         title=finding.title,
-        statement=finding.statement,
+        statement=linker.linked(finding.statement, field, {field: finding}),
         stance=finding.stance,
         score=score,
-        figures=tuple(
-            Cited(f"{field}.figures.{n}", one.label, format_figure(one, currency))
-            for n, one in enumerate(finding.figures)
-        ),
-        quotes=tuple(
-            Cited(f"{field}.evidence.{n}", one.source.item or "", one.quote)
-            for n, one in enumerate(finding.evidence)
-        ),
+        figures=linker.figures(field, finding),
+        quotes=linker.quotes(field, finding),
     )

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from dataclasses import replace
 from decimal import Decimal
 from sys import intern
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from tieout.domain.errors import BadInput
 from tieout.domain.formatting import NOT_AVAILABLE, format_answer
 from tieout.domain.panel import Cell, CompanySummary, Status
 from tieout.domain.runs import Run
-from tieout.reports.screens.measures import MEASURES, Spot, find, spot
+from tieout.reports.screens.measures import MEASURES, Spot, find, part_year, spot
 from tieout.research.ranking import ranks_of
 from tieout.store import Store
 
@@ -48,6 +49,7 @@ class _Glance(NamedTuple):
     status: Status
     reason: str | None
     currency: str | None
+    months: int | None
     values: tuple[float | str, ...]  # for each of MEASURES, or the reason
     answers: dict[str, Spot]
 
@@ -85,7 +87,14 @@ class Tally(BaseModel):
         answers = {name: _answered(one) for name, one in made.answers.items()}
         self.cells.append(
             _Glance(
-                made.ticker, made.year, made.status, made.reason, made.currency, values, answers
+                made.ticker,
+                made.year,
+                made.status,
+                made.reason,
+                made.currency,
+                part_year(made),
+                values,
+                answers,
             )
         )
 
@@ -127,9 +136,9 @@ class Tally(BaseModel):
                 gap = Spot(cell.status, NOT_AVAILABLE, note=cell.reason)
                 shown = cell.answers.get(measure.removeprefix(ANSWERS), gap)
             else:
-                shown = spot(measure, cell.values[place], cell.status, cell.currency)
+                shown = spot(measure, cell.values[place], cell.status, cell.currency, cell.months)
             if shown.status == "failed":
-                shown = Spot("failed", shown.text, shown.value, cell.reason, shown.currency)
+                shown = replace(shown, note=cell.reason)
             spots.setdefault(cell.ticker, {})[cell.year] = shown
         scores = [self.scores.get(ticker, _Score("ok", None, None)) for ticker in spots]
         is_scored = len(self.scores) == len(spots)

@@ -1,6 +1,7 @@
 """The numbers that can be followed across companies and years."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal, NamedTuple
 
 from tieout.domain.base import record
@@ -21,6 +22,7 @@ LOWER_IS_BETTER = (
     "net_debt_to_ebitda",
     "share_count_change",
 )
+OF_ONE_DAY = ("total_assets", "net_debt", "loans_to_deposits", "equity_to_assets")
 
 
 @record
@@ -40,6 +42,7 @@ class Spot:
     value: float | None = None
     note: str | None = None
     currency: str | None = None  # of an amount
+    months: int | None = None  # that it covers, if not a year
 
 
 class Found(NamedTuple):
@@ -73,10 +76,29 @@ def find(cell: Cell, name: str) -> Found:
     return Found(field, (figure.reason or "") if figure.value is None else figure.value)
 
 
-def spot(name: str, value: float | str, status: Status, currency: str | None) -> Spot:
+def months_between(start: date, end: date) -> int:
+    return round((end - start).days * 12 / 365)
+
+
+def part_year(cell: Cell) -> int | None:
+    """The months of a 10-Q or a transition report."""
+    start, end = cell.period_start, cell.period_end
+    months = months_between(start, end) if start and end else 12
+    return None if months == 12 else months
+
+
+def spot(
+    name: str, value: float | str, status: Status, currency: str | None, months: int | None
+) -> Spot:
     """A failed cell may have kept its numbers, and still says that it failed."""
     if isinstance(value, str):
         return Spot(status, NOT_AVAILABLE, note=value)
     unit = MEASURES[name].unit
     text = format_value(value, unit, currency)
-    return Spot(status, text, value, currency=currency if unit == "money" else None)
+    return Spot(
+        status,
+        text,
+        value,
+        currency=currency if unit == "money" else None,
+        months=None if name in OF_ONE_DAY else months,
+    )

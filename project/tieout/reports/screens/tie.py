@@ -12,8 +12,8 @@ from tieout.domain.filings import Filing, Restatement, RiskChange
 from tieout.domain.formatting import format_amount, format_answer, format_exact, format_figure
 from tieout.domain.metrics import METRICS
 from tieout.domain.panel import Cell, Status
-from tieout.reports.links import element_link, quote_link
-from tieout.reports.screens.measures import MEASURES, find
+from tieout.reports.links import element_link, filing_link, quote_link
+from tieout.reports.screens.measures import MEASURES, find, months_between
 from tieout.research.fields import Trail, find_field
 from tieout.research.outlines import CellReader
 from tieout.research.why import Explanation, SourcedFact, explain, latest_with, unit_of
@@ -87,7 +87,11 @@ def tie_out(
     keys = [one.key for one in store.runs.noted(run_id, ticker=result.ticker) if one.year]
     cells = [result] if isinstance(result, Cell) else CellReader(store.results).outlines(keys)
     tie = traced(store, why, trail, cells)
-    gap = {"status": result.status, "reason": result.reason or why.reason or lack}
+    gap = {
+        "status": result.status,
+        "reason": result.reason or why.reason or lack,
+        "first": tie.first or (_opening(result) if isinstance(result, Cell) else None),
+    }
     return tie.model_copy(update=gap if field else gap | {"title": title, "text": None})
 
 
@@ -133,6 +137,14 @@ def traced(store: Store, why: Explanation, trail: Trail, cells: Iterable[Cell]) 
         first=min(shown, key=lambda one: one.start is None, default=None),
         calls=why.calls,
     )
+
+
+def _opening(cell: Cell) -> Place | None:
+    """With nothing to mark, the filing is still there to be read."""
+    if not cell.document:
+        return None
+    name, url = _name(cell.filing, f"FY{cell.year}"), filing_link("", cell.filing).url
+    return Place("", "Nothing in it is marked", None, name, url, cell.document, 0, 0)
 
 
 def _with_parts(unit: object, figures: tuple[Figure, ...]) -> tuple[Figure, ...]:
@@ -237,7 +249,8 @@ def _input(label: str, fact: Fact, filing: Filing | None, year: int, document: s
         )
         for one in fact.sources
     ]
-    period = f"{'to' if fact.period_start else 'at'} {fact.period_end}"
+    start, end = fact.period_start, fact.period_end
+    period = f"{months_between(start, end)} months to {end}" if start else f"at {end}"
     text = format_exact(fact.value, fact.unit)
     return Input(label=label, period=period, text=text, places=tuple(places))
 

@@ -1,12 +1,11 @@
 """The panel and company views."""
 
 import re
-from datetime import date
 from pathlib import Path
 from typing import Any
 
 from tieout.api.workspace import Workspace
-from tieout.domain.analyses import AnswerType, Question
+from tieout.domain.analyses import AnswerType
 from tieout.domain.base import Frozen
 from tieout.domain.errors import BadInput, Failed
 from tieout.domain.runs import Estimate, Run
@@ -26,40 +25,45 @@ class Typed(Frozen):
     choices: str = ""
 
 
-class Wanted(Frozen):
-    """What a form asks for."""
-
+class New(Frozen):
     tickers: str
     years: str  # "2021-2024" or "last 4"
     form: str = "10-K"
-    quarter: int | None = None
-    as_of: date | None = None
-    model: str | None = None
-    questions: tuple[Question | Typed, ...] = ()
 
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self, _: Workspace) -> dict[str, Any]:
         last = re.fullmatch(r"(?i)\s*(?:last|latest)\s*(\d{1,3})(?:\s*years?)?\s*", self.years)
-        questions = [
-            make_question(**dict(one)) if isinstance(one, Typed) else one for one in self.questions
-        ]
-        return self.model_dump(exclude={"model"}) | {
-            "years": None if last else self.years,
-            "last": last and int(last[1]),
-            "questions": questions,
+        years = {"years": None, "last": int(last[1])} if last else {}
+        return {**dict(self), **years, "export": "none"}
+
+
+class Again(Frozen):
+    """A run's order as it was, or a question for its filings."""
+
+    run: str
+    question: Typed | None = None
+
+    def arguments(self, workspace: Workspace) -> dict[str, Any]:
+        order = workspace.panel(self.run).run.order
+        return {
+            **dict(order.selection),
+            "tickers": order.tickers,
+            "years": order.years_by_ticker or order.years or None,
+            "last": order.last,
+            "questions": make_question(**dict(self.question)) if self.question else order.questions,
             "export": "none",
         }
 
 
-def estimate(workspace: Workspace, wanted: Wanted) -> Estimate | str:
+def estimate(workspace: Workspace, wanted: New | Again, model: str | None = None) -> Estimate | str:
     """Or why there is none, as one filing that cannot be fetched must not bar a whole run."""
     try:
-        return workspace.with_model(wanted.model).estimate(**wanted.arguments())
+        return workspace.with_model(model).estimate(**wanted.arguments(workspace))
     except Failed as error:
         return str(error)
 
 
-def start(workspace: Workspace, wanted: Wanted) -> Run:
-    return workspace.with_model(wanted.model).start_analysis(**wanted.arguments())
+def start(workspace: Workspace, wanted: New | Again, model: str | None = None) -> Run:
+    return workspace.with_model(model).start_analysis(**wanted.arguments(workspace))
 
 
 def cancel(workspace: Workspace, run: str) -> None:
@@ -92,6 +96,6 @@ def export(workspace: Workspace, run: str, format: str) -> list[str]:
 
 def exported(workspace: Workspace, name: str) -> Download:
     folder: Path = workspace.home / "exports"
-    if name not in {path.name for path in folder.iterdir() if path.is_file()}:
+    if name not in {path.name for path in folder.glob("*") if path.is_file()}:
         raise BadInput(f"{name} is not in {folder}. Export it again.")
     return Download(name, (folder / name).read_bytes())
