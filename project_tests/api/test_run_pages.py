@@ -44,6 +44,7 @@ def test_a_steps_figures_and_quotes_tie_out_to_what_that_step_gave(tmp_path, mod
     assert (history.found, history.total.usage) == (1, result.usage)
     assert result.usage.cost_usd > 0
     assert workspace.run_history(status="failed").found == 0
+    assert workspace.run_page(run).cap == workspace.settings.max_cost
 
 
 def test_long_data_comes_in_pages(tmp_path):

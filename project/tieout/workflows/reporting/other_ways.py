@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -14,13 +13,9 @@ from tieout.domain.errors import Unreadable
 from tieout.domain.facts import Fact
 from tieout.domain.sheets import Hints
 from tieout.portfolio.deal import Deal
-from tieout.portfolio.edits import editing
 from tieout.portfolio.hints import HintChange, inherited
 from tieout.portfolio.incoming import Incoming
-from tieout.portfolio.ingestion import Intake
-from tieout.portfolio.kpis.formulas import all_measures
 from tieout.portfolio.periods import aligned
-from tieout.portfolio.placing import Request
 from tieout.sheets.reader import load
 from tieout.workflows.reporting.progress import Refusal, Way
 
@@ -52,13 +47,6 @@ class Match:
     @property
     def holds(self) -> bool:
         return self.ties >= FEWEST_TIES and not self.conflicts
-
-
-class _ForOneFile(HintChange):
-    """What is proven of one file says nothing of the deal's others."""
-
-    def kept(self, hints: Hints) -> Hints:
-        return hints
 
 
 def trials(way: Way, refusal: Refusal) -> list[Trial]:
@@ -95,10 +83,7 @@ def proven(deal: Deal, way: Way, refusal: Refusal) -> Match | None:
 
 
 def ingest_with(deal: Deal, path: str, trial: Trial, by: str) -> FileOutcome:
-    """As `Deal.ingest` does, but the hints do not become the deal's."""
-    request = Request(None, _ForOneFile(trial), None, again=False, may_loosen=False, spread=False)
-    edit = partial(editing, deal.store, deal.name, all_measures(deal.settings.kpis), by)
-    return Intake(deal.settings, deal.store, deal.name, edit, request).take(path)
+    return deal.ingest(path, hints=trial, may_loosen=False, spread=False, by=by).files[0]
 
 
 def _match(trial: Trial, facts: Sequence[Fact], known: dict[object, SourcedValue]) -> Match:
