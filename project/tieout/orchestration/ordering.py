@@ -14,7 +14,7 @@ from tieout.domain.orders import (
     parse_selection,
     parse_years,
 )
-from tieout.domain.tickers import clean_tickers
+from tieout.domain.tickers import clean_ticker, clean_tickers
 from tieout.reports.formats import FORMATS
 from tieout.research.catalog import COMPANY_RECIPES, FILING_RECIPES
 
@@ -39,7 +39,8 @@ def make_order(
     questions = tuple(questions)
     names, own = clean_tickers(tickers), {}
     if isinstance(years, Mapping):
-        own = {name: parse_years(years[name]) if years.get(name) else () for name in names}
+        given = {clean_ticker(name): some for name, some in years.items()}
+        own = {name: parse_years(given[name]) if given.get(name) else () for name in names}
     order = Order(
         tickers=names,
         years=() if years is None or isinstance(years, Mapping) else parse_years(years),

@@ -1,5 +1,6 @@
 import "./company.css";
 import { Building2 } from "lucide-react";
+import { useEffect, useRef } from "react";
 import { Link, Redirect, useRoute } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { type CompanyPage, useApi } from "../api";
@@ -46,6 +47,13 @@ function Company({ run, ticker }: { run: string; ticker: string | undefined }) {
     },
   );
   const page = query.data;
+  // The summary comes last, which may be after the last look.
+  const wasRunning = useRef(false);
+  const { refetch } = query;
+  useEffect(() => {
+    if (wasRunning.current && ticker) void refetch();
+    wasRunning.current = own?.status === "running";
+  }, [own?.status, ticker, refetch]);
   if (!ticker && own)
     return <Redirect to={`/company/${own.order.tickers[0]}?run=${run}`} replace />;
   return (
