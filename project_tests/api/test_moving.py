@@ -47,6 +47,7 @@ def test_a_workspace_goes_to_servers_and_back_through_a_backup_whole(used, demo,
     assert (copied["notes"], copied["blobs"]) == ([], len(before[1]))
     assert contents(served) == before
     assert partitions(used.home, "filings", "MATERIALIZED") == cells
+    assert len(served.sql("from panel").rows) == len(cells)
     with pytest.raises(BadInput, match="is in use"):
         served.copy_to_servers()
 

@@ -83,6 +83,15 @@ def test_a_failed_run_is_told_once_and_its_error_stays_off_the_webhook(daemon, w
     assert "zzwords" not in json.dumps(webhook.taken)
 
 
+def test_a_cancelled_analysis_is_not_told_as_failed(daemon):
+    def press_ctrl_c(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Workspace(edgar_url="sample").analyze("LNTRN", 2023, on_progress=press_ctrl_c)
+    assert daemon.told() == {}
+
+
 def test_a_links_words_and_address_cannot_end_it():
     link = Link("a](x) <!channel>\n# b", "http://127.0.0.1/a b)")
     assert linked(link) == r"[a\](x) &lt;!channel&gt; # b](http://127.0.0.1/a%20b%29)"

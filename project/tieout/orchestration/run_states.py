@@ -51,6 +51,9 @@ def tell_of_failed_runs(instance: dg.DagsterInstance, store: Store) -> None:
     mark = bookmarks.get("failed runs")
     after = datetime.fromtimestamp(mark.place - OVERLAP_SECONDS if mark else started - DAY, UTC)
     for run in instance.get_runs(dg.RunsFilter(statuses=[Status.FAILURE], updated_after=after)):
+        own = store.runs.get(run.run_id)  # Dagster calls an analysis that was cancelled failed
+        if own and own.status == "cancelled":
+            continue
         if QUIET_TAG not in run.tags and not stops.get(run.tags.get(RUN_TAG, run.run_id)):
             tell_of_failed_run(store, run.run_id, run.job_name, _error(instance, run))
     bookmarks.put(Bookmark(key="failed runs", place=started))

@@ -149,6 +149,13 @@ def test_the_workspaces_own_files_stay_shut_whatever_is_allowed(tmp_path, path):
     assert "own files" in source.faults(url=f"sqlite:///{path}", query="select 1")
 
 
+def test_a_file_in_an_mnpi_folder_is_no_plain_data():
+    source = Alone("data_source")
+    with pytest.raises(BadInput, match="mnpi folder"):
+        source.run(None, path="inbox/acme/MNPI/a.csv")
+    assert "mnpi folder" in source.faults(url="sqlite:///inbox/acme/mnpi/a.db", query="select 1")
+
+
 def test_a_folder_of_ones_own_in_the_workspace_can_be_allowed():
     source = Alone("data_source", allowed_dirs=["data"])
     source([1], path="data/a.json", write=True)

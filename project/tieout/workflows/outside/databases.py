@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from tieout.domain.errors import BadInput, Failed
 from tieout.settings import Settings
-from tieout.workflows.outside.guards import allowed_path, require_host
+from tieout.workflows.outside.guards import plain_data_path, require_host
 from tieout.workflows.problems import suggest
 from tieout.workflows.records import Record, plain
 
@@ -49,7 +49,7 @@ def allowed_database(written: str, settings: Settings) -> sa.URL:
     if is_sqlite:
         if url.host or not url.database:
             raise BadInput("Name a SQLite file after three slashes: sqlite:///inbox/deals.db.")
-        return sa.URL.create("sqlite", database=str(allowed_path(url.database, settings)))
+        return sa.URL.create("sqlite", database=str(plain_data_path(url.database, settings)))
     if not url.host:
         raise BadInput("The url must name its host: postgresql://name@host/database.")
     require_host(url.host, url.port or 5432, settings)

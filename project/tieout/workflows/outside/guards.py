@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from tieout.domain.errors import BadInput
+from tieout.portfolio.inbox import is_in_mnpi_folder
 from tieout.settings import Settings
 
 ALWAYS_ALLOWED = (Path("inbox"), Path("exports"))
@@ -43,6 +44,17 @@ def allowed_path(written: str, settings: Settings) -> Path:
         raise BadInput(
             f"{written} is not in a folder that this workspace allows. Put it in {home / 'inbox'}, "
             f"or add {path.parent} to allowed_dirs in tieout.toml."
+        )
+    return path
+
+
+def plain_data_path(written: str, settings: Settings) -> Path:
+    """For a step whose values bear no tag, and so may go on to a model or a web address."""
+    path = allowed_path(written, settings)
+    if is_in_mnpi_folder(settings.home, settings.home / Path(written).expanduser()):
+        raise BadInput(
+            f"{written} is in an mnpi folder, and this step cannot keep its words from a model. "
+            "Use the steps for deals, or move the file."
         )
     return path
 

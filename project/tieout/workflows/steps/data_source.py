@@ -10,7 +10,7 @@ from tieout.domain.errors import BadInput
 from tieout.domain.sheets import Hints
 from tieout.workflows.context import StepContext
 from tieout.workflows.expressions import evaluator, faults_in, paths_in
-from tieout.workflows.outside.guards import allowed_path
+from tieout.workflows.outside.guards import plain_data_path
 from tieout.workflows.outside.record_files import Format, read_bytes, read_records, write_records
 from tieout.workflows.outside.secrets import (
     SECRET,
@@ -82,7 +82,7 @@ class DataSource(Step):
         if self.url:
             with secrets_kept() as secrets:
                 return self._query(self.url, context, secrets)
-        path = allowed_path(self.path or "", context.settings)
+        path = plain_data_path(self.path or "", context.settings)
         if self.write:
             write_records(records_of(context.data, _NEEDS_RECORDS), path, self._format())
             context.exported([path])
@@ -104,7 +104,7 @@ class DataSource(Step):
     def _file_faults(self, check: Check) -> Iterator[str]:
         if not is_plain(self.path or ""):
             yield "A path takes no secret or {{ expression }}. Use a variable: ${name}."
-        allowed_path(self.path or "", check.settings)
+        plain_data_path(self.path or "", check.settings)
         if self._format() == "tsv" and self.write:
             yield "Tieout does not write TSV. Use csv, xlsx, parquet, json or jsonl."
 
