@@ -1,5 +1,6 @@
 import json
 import logging
+import signal
 
 import dagster as dg
 import pytest
@@ -85,7 +86,7 @@ def test_a_failed_run_is_told_once_and_its_error_stays_off_the_webhook(daemon, w
 
 def test_a_cancelled_analysis_is_not_told_as_failed(daemon):
     def press_ctrl_c(_):
-        raise KeyboardInterrupt
+        signal.raise_signal(signal.SIGINT)
 
     with pytest.raises(KeyboardInterrupt):
         Workspace(edgar_url="sample").analyze("LNTRN", 2023, on_progress=press_ctrl_c)

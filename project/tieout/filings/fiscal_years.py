@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
+from typing import TYPE_CHECKING
 
 from tieout.domain.filings import Filing
 from tieout.domain.orders import ANNUAL_FORMS, Selection
-from tieout.filings.edgar.listings import Listed
+
+if TYPE_CHECKING:  # reading a file needs no client and no store
+    from tieout.filings.edgar.listings import Listed
 
 # A 52-week year that ends on 2 January belongs to December.
 WEEK_YEAR_SLACK = timedelta(days=7)
@@ -14,8 +17,8 @@ USUAL_FILING_DELAY = timedelta(days=75)
 
 
 def by_likely_year(
-    listings: Sequence[Listed], selection: Selection, year_end_month: int
-) -> dict[int, list[Listed]]:
+    listings: Sequence["Listed"], selection: Selection, year_end_month: int
+) -> dict[int, list["Listed"]]:
     """The selected filings under the calendar year in which their fiscal year ends, best first."""
     chosen = [
         listed
