@@ -42,6 +42,7 @@ def test_a_partition_a_range_the_companies_and_the_exports(edgar):
     assert (panel.shape, [one.years for one in panel.companies]) == ((2, 2), [(2023, 2024)] * 2)
     assert panel.cells[1].metrics["revenue"] == 391_035_000_000
     assert edgar.stats()["repeated_documents"] == 0
+    assert {one.run.order.size for one in Workspace().panels()} == {1, 4}  # and no empty one
 
     with instance_at(home) as instance:
         filing = instance.get_latest_materialization_event(specs.FILINGS.key).asset_materialization

@@ -38,7 +38,8 @@ def as_it_stands(store: Store, run: Run) -> Run:
 
 def recent_panels(store: Store) -> list[PanelRuns]:
     """Questions are a panel of their own only where their filings were never analyzed."""
-    runs = [as_it_stands(store, run) for run in store.runs.history(limit=RUNS_LISTED)]
+    # A run of `aggregates` or `exports` alone has no cells.
+    runs = [as_it_stands(store, r) for r in store.runs.history(limit=RUNS_LISTED) if r.order.size]
     analyzed = {_scope(run) for run in runs if not run.order.questions}
     latest: dict[Hashable, Run] = {}
     for run in runs:
