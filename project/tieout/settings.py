@@ -19,6 +19,7 @@ SEC_RATE_LIMIT = 10
 # As `edgar_url`, the bundled fictional companies in place of the SEC.
 SAMPLE = "sample"
 SECRETS = ("api_key", "api_keys")
+DATABASE = "store/tieout.db"  # in the workspace, where no server is named
 SERVERS = ("database_url", "blobs_url", "broker_url")
 
 

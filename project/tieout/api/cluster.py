@@ -6,6 +6,7 @@ from pathlib import Path
 from tieout.api.base import WorkspaceBase
 from tieout.domain.copies import Copied
 from tieout.domain.errors import BadInput
+from tieout.settings import DATABASE
 from tieout.system.extras import require
 
 
@@ -26,7 +27,7 @@ class Cluster(WorkspaceBase):
         """Copies the store in the folder, and Dagster's, to the servers that the settings name."""
         if not self.settings.database_url:
             raise BadInput("Name the servers in TIEOUT_DATABASE_URL and TIEOUT_BLOBS_URL.")
-        if not (self.home / "store" / "tieout.db").exists():
+        if not (self.home / DATABASE).exists():
             raise BadInput(f"{self.home} has no store of its own to copy. Check --home.")
         from tieout.api.moving import copy_into
 
@@ -34,7 +35,7 @@ class Cluster(WorkspaceBase):
 
     def backup(self, file: Path | str | None = None) -> Copied:
         """Writes the workspace, as it is at one moment, to a new ZIP file. Runs may go on."""
-        if not self.settings.database_url and not (self.home / "store" / "tieout.db").exists():
+        if not self.settings.database_url and not (self.home / DATABASE).exists():
             raise BadInput(f"{self.home} has no store to back up. Check --home.")
         from tieout.api.moving import back_up
 

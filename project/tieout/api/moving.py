@@ -16,13 +16,11 @@ from tieout.api.base import FOLDERS, NEW_SETTINGS
 from tieout.domain.copies import Copied
 from tieout.domain.errors import BadInput
 from tieout.orchestration.copying import copy_dagster
-from tieout.settings import SERVERS, Settings
+from tieout.settings import DATABASE, SERVERS, Settings
 from tieout.store import Store, open_store
 from tieout.store.copying import copy_store, has_rows, lasting_tables
 from tieout.store.postgres import place_of
 from tieout.system.files import written_whole
-
-DATABASE = "store/tieout.db"
 
 
 def copy_into(source: Settings, target: Settings, store: Store) -> Copied:

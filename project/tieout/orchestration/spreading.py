@@ -31,8 +31,8 @@ POLL_SECONDS = 0.3
 
 def is_worth_spreading(settings: Settings, order: Order) -> bool:
     """A batch is better gathered in one place."""
-    is_large = len(order.tickers) > 1 and order.size >= FEWEST_CELLS
-    return bool(settings.broker_url) and is_large and not settings.batch
+    has_enough = len(order.tickers) > 1 and order.size >= FEWEST_CELLS
+    return bool(settings.broker_url) and has_enough and not settings.batch
 
 
 async def spread(

@@ -10,7 +10,7 @@ from sqlalchemy.exc import DatabaseError
 
 from tieout.domain.errors import Failed, TieoutError
 from tieout.domain.upkeep import Health
-from tieout.settings import SERVERS
+from tieout.settings import DATABASE, SERVERS
 from tieout.store.database import is_current, schema_of, sqlite_engine
 from tieout.store.pairing import pairing
 from tieout.store.postgres import place_of, postgres_engine
@@ -108,7 +108,7 @@ class Exam:
             advice = "Check the server and TIEOUT_DATABASE_URL."
             promptly(place_of(engine), advice, lambda: engine.connect().close())
             return engine
-        if not (path := self.home / "store" / "tieout.db").exists():
+        if not (path := self.home / DATABASE).exists():
             raise NoStore
         engine = sqlite_engine(path)
         try:
